@@ -8,7 +8,7 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
-from ttt.cli import main
+from ttt_course.cli import main
 
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
 IMPORT = "from ttt.exercises import check"

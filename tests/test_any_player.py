@@ -24,9 +24,9 @@ from ttt import (
     uniform,
 )
 from ttt.agents import TD, Agent, Minimax, ValueIteration
-from ttt.cli import main
 from ttt.games import Nim
 from ttt.widgets import Board
+from ttt_course.cli import main
 
 
 @pytest.fixture

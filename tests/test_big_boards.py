@@ -7,8 +7,19 @@ import weakref
 import pytest
 from controls import click, find, labels, part, text
 
-from ttt import MDP, Game, audit, mistakes, odds, play_game, plots, simulate, uniform
-from ttt._support import dealing, speed
+from ttt import (
+    MDP,
+    Game,
+    audit,
+    dealing,
+    mistakes,
+    odds,
+    play_game,
+    plots,
+    simulate,
+    speed,
+    uniform,
+)
 from ttt.agents import MCTS, READY_MADE, AlphaZero, Minimax, OpenLines, mcts, ready_made
 from ttt.widgets import Board, BoardChooser
 

@@ -7,7 +7,7 @@ import pytest
 from solvers import BUILDERS, pair
 
 from ttt import MDP, Game, Rules, State, audit, check_rules, play_game, simulate, uniform
-from ttt._support import survey
+from ttt import promises as survey
 from ttt.agents import MCTS, TD, Minimax, OutcomeCounts, QLearning, TwoTableQ
 from ttt.games import Gravity
 from ttt.widgets import Board

@@ -8,8 +8,8 @@ import pytest
 from controls import click, labels, part, text
 
 from ttt import Game, uniform
-from ttt._support.replay import Match
 from ttt.agents import MCTS, QLearning
+from ttt.replay import Match
 from ttt.widgets import Board
 from ttt.widgets._coach import Coach
 

@@ -14,7 +14,7 @@ from click.testing import CliRunner
 
 from ttt import Game, audit, load, save
 from ttt.agents import READY_MADE, TD, Minimax, OpenLines, QLearning
-from ttt.cli import COMMANDS, main
+from ttt_course.cli import COMMANDS, main
 
 ROOT = Path(__file__).parent.parent
 
@@ -236,7 +236,7 @@ def test_a_newer_lesson_is_put_beside_the_learners_once(tmp_path, monkeypatch):
     course = tmp_path / "course"
     for part in ("notebooks", "docs"):
         shutil.copytree(ROOT / part, course / part)
-    monkeypatch.setattr("ttt.cli._lab.COURSE", course)
+    monkeypatch.setattr("ttt_course.cli._lab.COURSE", course)
     shipped, mine = course / "notebooks/05_minimax.ipynb", Path("ttt-lessons/05_minimax.ipynb")
 
     def edit(path, old, new):

@@ -9,9 +9,9 @@ import pytest
 from handins import NOTEBOOKS, notebook, ttt, write, zipped
 
 from ttt import Game, as_policy, audit, save
-from ttt._support.table import percent
 from ttt.agents import Minimax
-from ttt.cli._matches import playing
+from ttt.table import percent
+from ttt_course.classroom.contest import playing
 
 FIRST = "def choose(game, state):\n    return min(game.moves(state))\n"
 RANDOM = "def choose(game, state, rng):\n    return rng.choice(sorted(game.moves(state)))\n"

@@ -20,8 +20,8 @@ from ttt import (
     simulate,
     uniform,
 )
-from ttt._support.table import percent
 from ttt.agents import Minimax, ValueIteration
+from ttt.table import percent
 
 
 def test_random_against_random(game):

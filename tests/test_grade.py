@@ -23,9 +23,9 @@ from handins import (
 )
 from lessons import solved
 
-from ttt.cli import main
 from ttt.exercises import check
 from ttt.exercises._catalogue import EXERCISES, LESSONS, PROJECTS
+from ttt_course.cli import main
 
 pytestmark = pytest.mark.slow
 

@@ -5,11 +5,11 @@ import unicodedata
 import pytest
 from handins import LESSON, RIGHT, WRONG, notebook, write, zipped
 
-from ttt.cli._classroom import archives
-from ttt.cli._classroom.learners import learners
-from ttt.cli._grading.assignment import Assignment
-from ttt.cli._grading.submissions import submissions_of
 from ttt.exercises._catalogue import MARKS
+from ttt_course.classroom import archives
+from ttt_course.classroom.learners import learners
+from ttt_course.classroom.marking.assignment import Assignment
+from ttt_course.classroom.marking.submissions import submissions_of
 
 ANN, BO, STEM = notebook(RIGHT), notebook(WRONG), LESSON.removesuffix(".ipynb")
 TIDY = {f"ann/{LESSON}": ANN, "ann/helpers.py": "ann's", f"bø/{LESSON}": BO}

@@ -16,7 +16,7 @@ from click.testing import CliRunner
 
 from ttt import MDP, Game, load, save
 from ttt.agents import MCTS, TD, OutcomeCounts, QLearning, TwoTableQ, ValueIteration
-from ttt.cli import _train, main
+from ttt_course.cli import _train, main
 
 posix = pytest.mark.skipif(os.name == "nt", reason="uses a POSIX signal or shell")
 

@@ -5,8 +5,8 @@ import oracle
 import pytest
 
 from ttt import Game, audit, play_game, uniform
-from ttt._support.positions import history
 from ttt.agents import DenseAutoencoder, SparseAutoencoder, ValueNetwork
+from ttt.positions import history
 
 WON = [4, 0, 2, 1, 6]
 

@@ -24,7 +24,6 @@ from ttt.agents import (
     QLearning,
     TwoTableQ,
 )
-from ttt.cli import main
 from ttt.games import DotsAndBoxes, Gravity, Misere, Nim
 from ttt.widgets import (
     AlphaBetaExplorer,
@@ -34,6 +33,7 @@ from ttt.widgets import (
     MCTSExplorer,
     QLearningExplorer,
 )
+from ttt_course.cli import main
 
 SAVED = Path(__file__).parent / "saved"
 LEARNERS = [

@@ -37,7 +37,7 @@ def use(folder: Path, tools: Path) -> None:
     where = run(folder, python, "-c", "import ttt; print(ttt.__file__)").strip()
     require("the package is the installed one", tools.parent in Path(where).resolve().parents)
     extensions = run(folder, tools / "jupyter-server", "extension", "list")
-    require("JupyterLab is told to save boards as pictures", "ttt._support.saving" in extensions)
+    require("JupyterLab is told to save boards as pictures", "ttt.server_extension" in extensions)
     run(folder, ttt, "train", "td", "--episodes", "500")
     moves = "".join(f"{cell}\n" for cell in range(9))
     played = run(folder, python, "-m", "ttt", "play", "--x", "human", "--o", "td", typed=moves)

@@ -29,6 +29,7 @@ LISTED = ["micropip", "ipython", "jedi", "numpy", "tqdm", "cloudpickle", "typing
 # These are shipped as they are installed here, so that ipywidgets matches the extension that draws
 # its widgets. Each has the name that imports it, and what it needs.
 ADDED = {
+    "attrs": ("attrs", []),
     "comm": ("comm", []),
     "threadpoolctl": ("threadpoolctl", []),
     "ipywidgets": ("ipywidgets", ["comm", "traitlets"]),
@@ -39,7 +40,10 @@ ADDED = {
     ),
     "pettingzoo": ("pettingzoo", ["gymnasium"]),
     "no-processes": ("_multiprocessing", []),
-    "ttt-course": ("ttt", ["matplotlib", "ipywidgets", "pettingzoo", "threadpoolctl", "tqdm"]),
+    "ttt-course": (
+        "ttt",
+        ["attrs", "matplotlib", "ipywidgets", "pettingzoo", "threadpoolctl", "tqdm"],
+    ),
 }
 NO_PROCESSES = '''"""Pyodide lacks this module. Gymnasium imports it, but need not use it."""
 
@@ -129,7 +133,7 @@ def _course_wheel(folder: Path) -> None:
         (built,) = Path(scratch).glob("*.whl")
         with zipfile.ZipFile(built) as whole, zipfile.ZipFile(folder / built.name, "w") as slim:
             for entry in whole.infolist():
-                if not entry.filename.startswith("ttt/_course/"):
+                if not entry.filename.startswith("ttt_course/_copies/"):
                     slim.writestr(entry, whole.read(entry))
 
 

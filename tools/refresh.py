@@ -17,10 +17,10 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 from ttt import Game, agents, plots
-from ttt._support.files import write_atomically
-from ttt._support.saving import keep_pictures
-from ttt._support.settings import accepted
 from ttt.agents import READY_MADE, ready_made
+from ttt.server_extension import keep_pictures
+from ttt.settings import accepted
+from ttt.storage.files import write_atomically
 
 ROOT = Path(__file__).resolve().parent.parent
 METADATA = {

@@ -26,8 +26,8 @@ MODULES = ("ttt", "ttt.agents", "ttt.games", "ttt.nn", "ttt.plots", "ttt.widgets
 
 def offered() -> dict[str, Any]:
     """Each public function and method with its parameters, each flag, and each exercise's id."""
-    from ttt.cli import COMMANDS, main
     from ttt.exercises._catalogue import EXERCISES, PROJECTS
+    from ttt_course.cli import COMMANDS, main
 
     names: dict[str, list[str]] = {}
     for module in filter(importlib.util.find_spec, MODULES):

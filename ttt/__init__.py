@@ -7,14 +7,15 @@ environments in `ttt.envs`, the figures in `ttt.plots` and the board in `ttt.wid
 
 from typing import TYPE_CHECKING
 
-from ttt._support.survey import check_rules
-from ttt.evaluation import audit, best_response, evaluate, mistakes, odds
+from ttt.evaluation import audit, best_response, mistakes, odds
 from ttt.game import Game, State
 from ttt.match import play_game, simulate
 from ttt.mdp import MDP, FiniteMDP, Rewards
 from ttt.policy import Policy, as_policy, uniform
+from ttt.promises import check_rules
 from ttt.rules import Rules
 from ttt.storage import load, save
+from ttt.values import evaluate
 
 if TYPE_CHECKING:
     from ttt.arrays import Arrays

@@ -1,5 +1,5 @@
 """`python -m ttt` is the `ttt` command."""
 
-from ttt.cli import main
+from importlib.metadata import entry_points
 
-main(prog_name="ttt")
+entry_points(group="console_scripts")["ttt"].load()(prog_name="ttt")

@@ -12,14 +12,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ttt._support import checks, coding, loops
-from ttt._support.answers import answers_of
-from ttt._support.chains import Array, Chain, expected, tidy
-from ttt._support.outcomes import outcomes_of
-from ttt._support.reports import Evaluation, Values
+from ttt import checks, coding, loops
+from ttt.asking import answers_of
+from ttt.chains import Array, Chain, expected, tidy
 from ttt.game import Game
 from ttt.mdp import FiniteMDP
+from ttt.outcomes import outcomes_of
 from ttt.policy import Policy
+from ttt.reports import Evaluation, Values
 from ttt.rules import Move, Position
 
 

@@ -11,19 +11,13 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeAlias
 
-from ttt._support import checks
-from ttt._support.answers import Steady, answers_of, is_estimate
-from ttt._support.outcomes import outcomes_of
-from ttt._support.reports import Audit, Evaluation, Odds, SeatReport, SomeMistakes, figures
-from ttt._support.survey import require_small
-from ttt._support.table import Estimate
-from ttt.mdp import FiniteMDP
+from ttt.asking import Steady
 from ttt.policy import Policy, evenly, uniform
+from ttt.promises import require_small
+from ttt.reports import Audit, Odds, SeatReport, SomeMistakes, figures
 from ttt.rules import OTHER, Move, Position, Rules, choices, remembered, result
 
 Line: TypeAlias = tuple[Move, ...]
-ByState: TypeAlias = dict[Position, float]
-ByAction: TypeAlias = dict[Position, dict[Move, float]]
 # For one seat: its chances of a win, a draw and a loss, and the moves that it expects to see
 # played, counting only the games that it loses.
 Outlook: TypeAlias = tuple[float, float, float, float]
@@ -79,26 +73,6 @@ def best_response(game: Rules, policy: Policy) -> Policy:
 
     vars(exploiter)["is_estimate"] = steady.is_estimate
     return exploiter
-
-
-def evaluate(mdp: FiniteMDP, policy: Policy) -> Evaluation[ByState, ByAction]:
-    """The values of `policy` in any MDP, by solving the Bellman equations (lesson 17).
-
-    At γ = 1, a policy that never ends and keeps paying is worth minus infinity.
-    """
-    from ttt._support.chains import solve  # here, so that `import ttt` stays quick
-
-    checks.instance("mdp", mdp, FiniteMDP)
-    pi, starts, figure = (
-        answers_of(mdp, policy),
-        mdp.starts(),
-        Estimate if is_estimate(policy) else float,
-    )
-    values, visits = solve(outcomes_of(mdp), pi, starts, mdp.gamma)
-    V = {state: figure(values.get(state, 0)) for state in mdp.all_states()}
-    Q = {s: {a: figure(mdp.q_value(s, a, V)) for a in mdp.actions(s)} for s in mdp.states()}
-    value = figure(sum(p * V[state] for state, p in starts.items()))
-    return Evaluation(value, V, Q, {state: figure(n) for state, n in visits.items()})
 
 
 class _Walk:

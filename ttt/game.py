@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ttt._support import checks, positions, speed, symmetry
+from ttt import checks, positions, speed, symmetry
 from ttt.rules import Rules
 
 MAX_SIDE = 19

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from math import floor
 
-from ttt._support import checks
-from ttt._support.answers import ask, require_policy
-from ttt._support.dealing import Dealer
-from ttt._support.survey import require_rules
-from ttt._support.table import Table, Tabular
+from ttt import checks
+from ttt.asking import ask, require_policy
+from ttt.dealing import Dealer
 from ttt.policy import Policy, sample
+from ttt.promises import require_rules
 from ttt.rules import LONGEST, EndlessError, Move, Position, Rules, choices
+from ttt.table import Table, Tabular
 
 Ply = tuple[Position, Move, Position]  # before, the move, and after
 

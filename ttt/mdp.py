@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from ttt._support import checks, outcomes, settings
-from ttt._support.answers import Steady
-from ttt._support.outcomes import Transition
-from ttt._support.survey import require_small
+from ttt import checks, outcomes, settings
+from ttt.asking import Steady
+from ttt.outcomes import Transition
 from ttt.policy import Policy, uniform
+from ttt.promises import require_small
 from ttt.rules import Move, Position, Rules, choices
 
 

@@ -7,10 +7,10 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, TypeAlias
 
-from ttt._support import checks
-from ttt._support.answers import ask, require_function
-from ttt._support.forms import answer_of, require_form
-from ttt._support.survey import require_rules
+from ttt import checks
+from ttt.adapters import answer_of, require_form
+from ttt.asking import ask, require_function
+from ttt.promises import require_rules
 from ttt.rules import Move, Position, Rules, choices
 
 Policy: TypeAlias = Callable[[Position], Mapping[Move, float]]

@@ -24,7 +24,7 @@ CTRL_C_DURING = """
 import signal
 from pathlib import Path
 from jupyter_client.provisioning import LocalProvisioner
-from ttt.cli import main
+from ttt_course.cli import main
 
 step = LocalProvisioner.{step}
 

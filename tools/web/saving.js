@@ -1,5 +1,5 @@
 // A saved notebook keeps a board's picture, and not its live view, which would come back as an
-// error. Where there is a server, ttt/_support/saving.py does this.
+// error. Where there is a server, ttt/server_extension.py does this.
 const waiting = setInterval(() => {
   const contents = window.jupyterapp?.serviceManager.contents;
   if (!contents) return;

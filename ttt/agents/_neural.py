@@ -7,12 +7,11 @@ from typing import Any, Self
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from ttt import nn
-from ttt._support import checks
-from ttt._support.speed import is_plain, shortcuts
-from ttt._support.survey import require_grid
+from ttt import checks, nn
 from ttt.agents.agent import Agent
 from ttt.game import Game, State
+from ttt.promises import require_grid
+from ttt.speed import is_plain, shortcuts
 
 HALVING = 1000  # steps until the step size has halved; shrinking it averages out the noise
 

@@ -7,11 +7,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any, Self
 
-from ttt._support import checks
-from ttt._support.settings import apply, sign
-from ttt._support.survey import require_rules
+from ttt import checks
 from ttt.policy import best_moves, evenly, sample
+from ttt.promises import require_rules
 from ttt.rules import Move, Position, Rules, choices
+from ttt.settings import apply, sign
 
 
 class Agent(ABC):

@@ -12,18 +12,17 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from ttt import nn
-from ttt._support import checks
-from ttt._support.positions import sides
-from ttt._support.settings import flag, fraction, number, positive, whole, widths
-from ttt._support.speed import Memo, shortcuts
+from ttt import checks, nn
 from ttt.agents._neural import NetworkAgent, cell_moves, legal_cells, planes
 from ttt.agents.puct import PUCT, Prediction
 from ttt.agents.tables import SYMMETRY
 from ttt.agents.tree import Node, visit_counts
 from ttt.game import Game, State
 from ttt.match import plies
+from ttt.positions import sides
 from ttt.rules import choices, result
+from ttt.settings import flag, fraction, number, positive, whole, widths
+from ttt.speed import Memo, shortcuts
 
 ROUND, STEPS, BATCH = 10, 40, 64  # after every 10 games come 40 steps, each on 64 examples
 HALVING = 1000  # games until the step size has halved

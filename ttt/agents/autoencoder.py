@@ -14,16 +14,16 @@ from typing import Any
 import numpy as np
 
 from ttt import nn
-from ttt._support.positions import history
-from ttt._support.replay import Match
-from ttt._support.settings import MAX_WIDTH, flag, positive, whole
-from ttt._support.speed import reused
-from ttt._support.survey import require_grid, require_small
 from ttt.agents._neural import FittedAgent
 from ttt.agents.outcome_counts import COLUMN
 from ttt.game import Game, State
 from ttt.match import Ply, at_random, plies
+from ttt.positions import history
+from ttt.promises import require_grid, require_small
+from ttt.replay import Match
 from ttt.rules import choices
+from ttt.settings import MAX_WIDTH, flag, positive, whole
+from ttt.speed import reused
 
 BATCH = 256  # games in each step of training
 

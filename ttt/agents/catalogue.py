@@ -6,10 +6,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ttt._support.positions import MAX_LISTED_CELLS
-from ttt._support.settings import accepted
-from ttt._support.speed import is_plain
-from ttt._support.survey import require_rules
 from ttt.agents._neural import NetworkAgent
 from ttt.agents.agent import Agent, RandomAgent
 from ttt.agents.alphazero import AlphaZero
@@ -28,7 +24,11 @@ from ttt.agents.value_iteration import ValueIteration
 from ttt.agents.value_network import ValueNetwork
 from ttt.game import MAX_SIDE, Game
 from ttt.mdp import MDP, Rewards
+from ttt.positions import MAX_LISTED_CELLS
+from ttt.promises import require_rules
 from ttt.rules import Rules, too_big
+from ttt.settings import accepted
+from ttt.speed import is_plain
 
 GAMMA = 0.9  # a little discounting makes an agent take a win as soon as it sees one
 

@@ -10,12 +10,12 @@ from math import inf, prod
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
-from ttt._support.answers import require_function, where
-from ttt._support.settings import Setting
-from ttt._support.speed import is_plain, shortcuts
+from ttt.asking import require_function, where
 from ttt.game import Game
 from ttt.match import at_random, plies
 from ttt.rules import Move, Position, Rules, choices, too_big
+from ttt.settings import Setting
+from ttt.speed import is_plain, shortcuts
 
 if TYPE_CHECKING:
     from ttt.agents.minimax import Minimax

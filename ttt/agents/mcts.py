@@ -10,12 +10,12 @@ import random
 from math import floor, inf, log, prod, sqrt
 from typing import Any
 
-from ttt._support.settings import fraction, number, whole
-from ttt._support.speed import shortcuts
-from ttt._support.spelling import words
 from ttt.agents.agent import Agent
 from ttt.agents.tree import Node, Tree, visit_counts
 from ttt.rules import Move, Position, Rules, choices
+from ttt.settings import fraction, number, whole
+from ttt.speed import shortcuts
+from ttt.spelling import words
 
 MEMO_SIZE = 100_000  # moves' worth of finished searches: all of 3×3, and a bound on any game
 

@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from math import inf
 from typing import Any, Self
 
-from ttt._support.settings import flag, positive, whole
-from ttt._support.speed import shortcuts
 from ttt.agents import deepening, trace
 from ttt.agents.agent import Agent
 from ttt.rules import Move, Position, Rules, choices, result
+from ttt.settings import flag, positive, whole
+from ttt.speed import shortcuts
 
 TABLE_SIZE = 300_000  # a full table is emptied, which costs time but never changes a result
 

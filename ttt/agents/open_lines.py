@@ -7,11 +7,11 @@ n² points. The side to move gets 1,000 for a line that it can complete at once.
 import random
 from dataclasses import dataclass
 
-from ttt._support.positions import sides
-from ttt._support.speed import is_plain
-from ttt._support.survey import require_grid
 from ttt.game import Game, State
 from ttt.match import at_random, plies
+from ttt.positions import sides
+from ttt.promises import require_grid
+from ttt.speed import is_plain
 
 
 def _lines_win(game: Game) -> bool:

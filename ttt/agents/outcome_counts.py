@@ -8,15 +8,15 @@ The counts are those of the position after the move, and the wins are those of t
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
-from ttt._support import checks
-from ttt._support.answers import ask, policy_setting
-from ttt._support.replay import finished
-from ttt._support.settings import Setting, flag
+from ttt import checks
 from ttt.agents.tables import SYMMETRY, Learner
+from ttt.asking import ask, policy_setting
 from ttt.match import Counts, at_random, plies
 from ttt.mdp import Rewards
 from ttt.policy import sample
+from ttt.replay import finished
 from ttt.rules import Move, Position, Rules, choices
+from ttt.settings import Setting, flag
 
 COLUMN = {"X": 0, None: 1, "O": 2}  # where each winner is counted
 

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from ttt._support import checks, loops
-from ttt._support.outcomes import outcomes_of
-from ttt._support.settings import apply, positive
+from ttt import checks, loops
 from ttt.agents.agent import Agent
 from ttt.mdp import FiniteMDP
+from ttt.outcomes import outcomes_of
 from ttt.rules import Move, Position
+from ttt.settings import apply, positive
 
 
 class Planner(Agent):

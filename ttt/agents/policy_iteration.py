@@ -6,10 +6,10 @@ improve:   π(s) ← argmax over a of q(s, a), where that is a strict gain
 
 from typing import Any, Self
 
-from ttt._support import loops
-from ttt._support.outcomes import outcomes_of
+from ttt import loops
 from ttt.agents.planner import Planner
 from ttt.mdp import FiniteMDP
+from ttt.outcomes import outcomes_of
 from ttt.policy import best_moves
 from ttt.rules import Position
 

@@ -10,10 +10,10 @@ from collections.abc import Iterable
 from itertools import repeat
 from typing import Any, Self
 
-from ttt._support.replay import finished
-from ttt._support.settings import fraction, positive
 from ttt.agents.tables import ActionLearner, Table, epsilon_greedy
+from ttt.replay import finished
 from ttt.rules import LONGEST, EndlessError, Move, Position, Rules, result
+from ttt.settings import fraction, positive
 
 ANY = object()  # in place of a move: an ε-greedy one
 

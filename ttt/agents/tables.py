@@ -6,12 +6,12 @@ from collections.abc import Callable, Mapping
 from math import floor
 from typing import Any, Self
 
-from ttt._support import checks
-from ttt._support.settings import flag, fraction, positive
-from ttt._support.speed import shortcuts
-from ttt._support.symmetry import Folded
+from ttt import checks
 from ttt.agents.agent import Agent
 from ttt.rules import Move, Position, Rules, choices, listed
+from ttt.settings import flag, fraction, positive
+from ttt.speed import shortcuts
+from ttt.symmetry import Folded
 
 SYMMETRY = "Whether positions that are the same by symmetry share what is learned"
 

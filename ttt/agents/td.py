@@ -10,14 +10,14 @@ this one has no rewards: a finished game is itself worth `win`, `draw` or `loss`
 from collections.abc import Iterable
 from typing import Any, Self, TypeAlias
 
-from ttt._support.answers import ask, policy_setting
-from ttt._support.replay import finished
-from ttt._support.settings import flag, fraction, number, positive
-from ttt._support.speed import Memo, memo_size
 from ttt.agents.tables import SYMMETRY, Learner, epsilon_greedy
+from ttt.asking import ask, policy_setting
 from ttt.match import plies
 from ttt.policy import sample
+from ttt.replay import finished
 from ttt.rules import OTHER, Move, Position, Rules, choices, listed, result
+from ttt.settings import flag, fraction, number, positive
+from ttt.speed import Memo, memo_size
 
 Key: TypeAlias = tuple[Position, str]  # an afterstate, and who has just moved
 

@@ -7,8 +7,8 @@ A node's value belongs to the side to move there, so it changes sign when the tu
 from collections.abc import Callable, Collection, Mapping, Sequence
 from math import sqrt
 
-from ttt._support.speed import shortcuts
 from ttt.rules import Move, Position, Rules
+from ttt.speed import shortcuts
 
 
 class Node:

@@ -6,10 +6,10 @@ V(s) ← max over a of Σ p · (r + γ · V(s'))
 from collections.abc import Iterable
 from typing import Any, Self
 
-from ttt._support.settings import Setting, flag
 from ttt.agents.planner import Planner
 from ttt.mdp import FiniteMDP
 from ttt.rules import Position
+from ttt.settings import Setting, flag
 
 
 def _check_order(name: str, given: Iterable[Position], agent: "ValueIteration") -> Any:

@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 
 from ttt import nn
-from ttt._support.settings import flag, positive, whole, widths
-from ttt._support.speed import reused
 from ttt.agents._neural import FittedAgent, planes
 from ttt.agents.outcome_counts import OutcomeCounts, mean_reward, results_only
 from ttt.agents.tables import SYMMETRY
 from ttt.game import Game, State
 from ttt.rules import choices
+from ttt.settings import flag, positive, whole, widths
+from ttt.speed import reused
 
 
 def _labelled(game: Game, games: int, symmetry: bool, seed: int) -> tuple[nn.Array, nn.Array]:

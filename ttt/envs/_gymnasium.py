@@ -8,9 +8,9 @@ from typing import Any
 import gymnasium
 from gymnasium.error import ResetNeeded
 
-from ttt._support import checks, outcomes
-from ttt._support.chains import Array
-from ttt._support.coding import Coding
+from ttt import checks, outcomes
+from ttt.chains import Array
+from ttt.coding import Coding
 from ttt.envs._view import Act, View
 from ttt.game import Game
 from ttt.mdp import MDP, FiniteMDP

@@ -7,11 +7,11 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv
 
-from ttt._support.coding import Coding
-from ttt._support.survey import require_rules, require_small
+from ttt.coding import Coding
 from ttt.envs._view import Act, View
 from ttt.game import Game
 from ttt.policy import Policy
+from ttt.promises import require_rules, require_small
 from ttt.rules import OTHER, Rules, result, too_big
 
 

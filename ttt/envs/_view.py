@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from ttt._support import coding
-from ttt._support.chains import Array
+from ttt import coding
+from ttt.chains import Array
 from ttt.game import Game
 from ttt.policy import Policy, as_policy
 from ttt.rules import Move, Position

@@ -5,11 +5,11 @@ import random
 from collections.abc import Iterator
 from itertools import product
 
-from ttt._support.replay import Match
 from ttt.exercises import _answers, _cases
 from ttt.exercises._cases import Row, game
 from ttt.exercises._exercise import Case, Drill
 from ttt.game import State
+from ttt.replay import Match
 from ttt.rules import OTHER
 
 Odds = tuple[float, float, float]  # the chances of a win, a draw and a loss

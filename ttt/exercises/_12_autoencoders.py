@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import product
 
-from ttt._support.replay import Match
 from ttt.exercises import _answers, _cases
 from ttt.exercises._answers import Anything
 from ttt.exercises._cases import Row, game
 from ttt.exercises._exercise import Case, Drill
 from ttt.game import State
 from ttt.policy import Policy, uniform
+from ttt.replay import Match
 
 
 def dense_cells(moves: list[int]) -> list[float]:

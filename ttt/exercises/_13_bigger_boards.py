@@ -6,11 +6,11 @@ import statistics
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
-from ttt._support.positions import sides
 from ttt.exercises import _answers, _cases
 from ttt.exercises._cases import game
 from ttt.exercises._exercise import Case, Drill, Function
 from ttt.game import Game, State
+from ttt.positions import sides
 
 Guess = Callable[[State], float]
 

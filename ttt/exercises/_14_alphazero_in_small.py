@@ -5,12 +5,12 @@ import random
 from collections.abc import Callable, Iterator
 from itertools import product
 
-from ttt._support.replay import Match
 from ttt.exercises import _answers, _cases
 from ttt.exercises._answers import Anything
 from ttt.exercises._cases import game
 from ttt.exercises._exercise import Case, Drill, Function
 from ttt.game import State
+from ttt.replay import Match
 
 
 def puct(q: float, p: float, n: int, total: int, c: float) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from ttt._support import checks
+from ttt import checks
 from ttt.exercises._exercise import Drill
 from ttt.exercises._projects import alpha_beta, mcts, planner, policy_gradient, q_learning
 from ttt.exercises._projects.project import Project

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from types import CodeType, EllipsisType
 
-from ttt._support import checks
+from ttt import checks
 from ttt.exercises._answers import same
 from ttt.exercises._catalogue import EXERCISES, find, milestones
 from ttt.exercises._exercise import Case, Drill, Function, Task

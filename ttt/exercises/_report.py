@@ -8,13 +8,13 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-from ttt._support.positions import mark_at
-from ttt._support.table import as_html
-from ttt._support.wording import status
 from ttt.exercises._answers import Anything
 from ttt.exercises._cases import game
 from ttt.exercises._sketch import AMBER, GREEN, GREY, Sketch, squares
 from ttt.game import Game, State
+from ttt.positions import mark_at
+from ttt.table import as_html
+from ttt.wording import status
 
 
 class Card:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ttt._support.table import as_html
 from ttt.plots import _style
+from ttt.table import as_html
 
 GREY, GREEN, AMBER = "#8A909C", "#009E73", "#C99700"
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ttt._support import checks
+from ttt import checks
 from ttt.rules import OTHER, Rules
 
 

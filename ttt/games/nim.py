@@ -1,6 +1,6 @@
 """Nim with one heap: a game with no board."""
 
-from ttt._support import checks
+from ttt import checks
 from ttt.rules import LONGEST, OTHER, Rules
 
 

@@ -8,15 +8,15 @@ from matplotlib.colors import Normalize
 from matplotlib.patches import Circle, FancyBboxPatch, PathPatch
 from matplotlib.path import Path
 
-from ttt._support import wording
-from ttt._support.positions import changed_cells, line_cells, mark_at
-from ttt._support.replay import Match
-from ttt._support.wording import made, status
+from ttt import wording
 from ttt.game import Game
 from ttt.plots import _style
 from ttt.plots._style import Picture, write
 from ttt.policy import best_moves
+from ttt.positions import changed_cells, line_cells, mark_at
+from ttt.replay import Match
 from ttt.rules import Move, Position, Rules
+from ttt.wording import made, status
 
 Scores = Mapping[Move, float]
 CHIP = 0.6  # the height of a move with its score, where a cell is 1

@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from numpy.typing import ArrayLike
 
-from ttt._support import table, wording
+from ttt import table, wording
 from ttt.plots import _style
 from ttt.plots._style import Picture, write
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from ttt._support.reports import audit_table
-from ttt._support.table import Table
 from ttt.evaluation import audit
 from ttt.policy import Policy
+from ttt.reports import audit_table
 from ttt.rules import Rules
+from ttt.table import Table
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:

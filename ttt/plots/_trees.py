@@ -9,15 +9,15 @@ from fractions import Fraction
 from itertools import count
 from typing import TYPE_CHECKING, cast
 
-from ttt._support.positions import changed_cells
-from ttt._support.wording import number
 from ttt.game import Game
 from ttt.mdp import MDP
 from ttt.plots import _style
 from ttt.plots._boards import draw_board, shape
 from ttt.plots._style import Picture, write
 from ttt.policy import best_moves
+from ttt.positions import changed_cells
 from ttt.rules import Move, Position, Rules
+from ttt.wording import number
 
 if TYPE_CHECKING:
     from ttt.agents.trace import Visit

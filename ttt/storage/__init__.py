@@ -8,8 +8,8 @@ from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ttt._support.files import file_path, read_json, write_atomically
-from ttt._support.survey import require_rules
+from ttt.promises import require_rules
+from ttt.storage.files import file_path, read_json, write_atomically
 
 if TYPE_CHECKING:
     from ttt.agents import Agent

@@ -6,12 +6,12 @@ from dataclasses import asdict
 from types import NoneType
 from typing import Any
 
-from ttt._support.answers import ChangingAnswerError, require_policy
-from ttt._support.survey import require_grid, require_rules
 from ttt.agents import Agent, OpenLines
 from ttt.agents.planner import Planner
+from ttt.asking import ChangingAnswerError, require_policy
 from ttt.mdp import MDP, Rewards
 from ttt.policy import Policy, estimated
+from ttt.promises import require_grid, require_rules
 from ttt.rules import Rules
 from ttt.storage import _values as values
 from ttt.storage._games import Notation, read_game, write_game

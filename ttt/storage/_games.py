@@ -9,13 +9,13 @@ from dataclasses import fields, is_dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-from ttt._support.positions import turn_by_count
-from ttt._support.speed import is_plain
-from ttt._support.spelling import spell
 from ttt.game import Game, State
 from ttt.games import DotsAndBoxes, Gravity, Misere, Nim
 from ttt.match import plies
+from ttt.positions import turn_by_count
 from ttt.rules import Move, Position, Rules, remembered, too_big
+from ttt.speed import is_plain
+from ttt.spelling import spell
 from ttt.storage import _values as values
 
 Entry = TypeVar("Entry")

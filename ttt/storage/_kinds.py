@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ttt import agents
-from ttt._support.answers import Steady
-from ttt._support.survey import require_small
 from ttt.agents.agent import Agent, RandomAgent
 from ttt.agents.trapper import Trapper
+from ttt.asking import Steady
 from ttt.policy import Policy, Uniform, evenly
+from ttt.promises import require_small
 from ttt.rules import Move, Position, Rules, choices
 from ttt.storage import _parts as parts
 from ttt.storage._parts import Part, action_table, afterstates, attribute, twister

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ttt._support import checks
-from ttt._support.answers import ask
-from ttt._support.replay import legal_move
-from ttt._support.spelling import as_data, spell
+from ttt import checks
 from ttt.agents.alphazero import Example
+from ttt.asking import ask
+from ttt.replay import legal_move
 from ttt.rules import OTHER, Move, Position, choices
+from ttt.spelling import as_data, spell
 from ttt.storage import _values as values
 from ttt.storage._games import Notation
 

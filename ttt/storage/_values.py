@@ -13,8 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from ttt import nn
-from ttt._support import checks
+from ttt import checks, nn
 
 TWISTER = struct.Struct(">625I")  # the Mersenne Twister's 624 words, and its place among them
 

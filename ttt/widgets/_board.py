@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING
 
 import ipywidgets as w
 
-from ttt._support import checks
-from ttt._support.positions import changed_cells, mark_at
-from ttt._support.survey import require_rules
-from ttt._support.table import Estimate, as_html
-from ttt._support.wording import made, number, status
+from ttt import checks
 from ttt.agents import AlphaZero
 from ttt.game import Game
+from ttt.positions import changed_cells, mark_at
+from ttt.promises import require_rules
 from ttt.rules import Move, Position, Rules
+from ttt.table import Estimate, as_html
 from ttt.widgets._coach import Coach, Review, either
 from ttt.widgets._field import Field, Overlay, icon
 from ttt.widgets._moves import MoveButtons, TextField
@@ -22,6 +21,7 @@ from ttt.widgets._panel import Panel, named, reveal, row
 from ttt.widgets._players import HUMAN, Menu, Opponents, Player
 from ttt.widgets._session import Session
 from ttt.widgets._typed import PositionBox, first_position
+from ttt.wording import made, number, status
 
 if TYPE_CHECKING:
     from ttt.plots._style import Picture

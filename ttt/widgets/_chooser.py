@@ -6,9 +6,9 @@ from typing import Any
 
 import ipywidgets as w
 
-from ttt._support.survey import require_grid
 from ttt.game import MAX_SIDE, Game
 from ttt.policy import Policy
+from ttt.promises import require_grid
 from ttt.widgets._board import Board
 from ttt.widgets._panel import named, row
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from ttt._support.replay import Match
-from ttt._support.speed import is_plain
-from ttt._support.wording import made
 from ttt.agents import Minimax
 from ttt.game import Game
 from ttt.policy import best_moves
+from ttt.replay import Match
 from ttt.rules import Move, Position, Rules, too_big
+from ttt.speed import is_plain
+from ttt.wording import made
 
 RESULTS = {1: "win", 0: "draw", -1: "loss"}
 

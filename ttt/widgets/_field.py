@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 
 import ipywidgets as w
 
-from ttt._support.positions import line_cells, mark_at
-from ttt._support.wording import decimals, number
 from ttt.game import Game, State
 from ttt.policy import best_moves
+from ttt.positions import line_cells, mark_at
 from ttt.rules import Move
 from ttt.widgets._panel import flag, named
+from ttt.wording import decimals, number
 
 SHAPES = {
     "X": '<path class="ttt-mark ttt-x" d="M29 29 71 71M71 29 29 71"/>',

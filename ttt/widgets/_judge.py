@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from ttt._support.replay import Match, finished
-from ttt._support.survey import require_grid
-from ttt._support.wording import status
 from ttt.game import Game
 from ttt.plots._boards import draw_board
 from ttt.plots._style import Picture, write
+from ttt.promises import require_grid
+from ttt.replay import Match, finished
 from ttt.widgets._explorers.explorer import Stage
 from ttt.widgets._panel import row
+from ttt.wording import status
 
 BUTTONS = {"A": ("Prefer A", "a"), "B": ("Prefer B", "b"), "=": ("No preference", "neither")}
 SIDE = 1.8  # of a board, in inches

@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection
 
 import ipywidgets as w
 
-from ttt._support.table import as_html
-from ttt._support.wording import decimals, number
 from ttt.game import Game
 from ttt.policy import best_moves
 from ttt.rules import Move, Position, Rules
+from ttt.table import as_html
 from ttt.widgets._field import Overlay
 from ttt.widgets._panel import flag, named, reveal
+from ttt.wording import decimals, number
 
 
 class TextField(w.HTML):

@@ -7,11 +7,11 @@ from importlib.resources import files
 import ipywidgets as w
 from IPython.display import HTML, display
 
-from ttt._support.positions import in_words
-from ttt._support.table import as_html
 from ttt.game import Game
+from ttt.positions import in_words
 from ttt.rules import Rules
 from ttt.storage import load
+from ttt.table import as_html
 from ttt.widgets._board import Board
 from ttt.widgets._panel import named
 from ttt.widgets._players import Opponents

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import ipywidgets as w
 
-from ttt._support.saving import OURS
-from ttt._support.table import as_html
+from ttt.server_extension import OURS
+from ttt.table import as_html
 
 if TYPE_CHECKING:
     from ttt.plots._style import Picture

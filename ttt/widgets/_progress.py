@@ -7,7 +7,7 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 from tqdm.notebook import tqdm
 
-from ttt._support.saving import OURS
+from ttt.server_extension import OURS
 
 Item = TypeVar("Item")
 

@@ -5,12 +5,12 @@ import random
 from collections import Counter
 from collections.abc import Mapping
 
-from ttt._support.answers import ChangingAnswerError, Steady, ask, is_estimate
-from ttt._support.replay import Match
-from ttt._support.table import Estimate
+from ttt.asking import ChangingAnswerError, Steady, ask, is_estimate
 from ttt.evaluation import audit
 from ttt.policy import Policy, estimated, sample
+from ttt.replay import Match
 from ttt.rules import OTHER, Move, Position, Rules
+from ttt.table import Estimate
 from ttt.widgets._players import HUMAN, Menu
 
 # Of a player that answers differently each time: in one position, and in each of an audit's.

@@ -4,12 +4,12 @@ from contextlib import suppress
 
 import ipywidgets as w
 
-from ttt._support import notation
-from ttt._support.positions import mark_at
-from ttt._support.wording import status
+from ttt import notation
 from ttt.game import Game, State
+from ttt.positions import mark_at
 from ttt.rules import Position, Rules, too_big
 from ttt.widgets._panel import RefusalError
+from ttt.wording import status
 
 
 def unfinished(game: Rules, board: object) -> Position:

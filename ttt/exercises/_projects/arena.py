@@ -8,17 +8,17 @@ from functools import lru_cache, partial, wraps
 from math import sqrt
 from typing import NamedTuple
 
-from ttt._support import checks
-from ttt._support.answers import require_function
-from ttt._support.survey import require_rules
-from ttt._support.table import Table, Tabular, percent
+from ttt import checks
 from ttt.agents import MCTS, Minimax
 from ttt.agents.agent import RandomAgent
+from ttt.asking import require_function
 from ttt.exercises._projects.alpha_beta import value
 from ttt.exercises._projects.project import Bare
 from ttt.match import play_game
 from ttt.policy import Policy, as_policy
+from ttt.promises import require_rules
 from ttt.rules import Move, Position, Rules
+from ttt.table import Table, Tabular, percent
 from ttt.widgets import progress
 
 Choose = Callable[[Bare, Position, random.Random], Move]

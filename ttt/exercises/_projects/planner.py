@@ -7,12 +7,12 @@ from itertools import product
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from ttt._support.outcomes import Transition
 from ttt.exercises import _answers
 from ttt.exercises._projects.games import signed
 from ttt.exercises._projects.project import Bare, FailureError, Milestone, Project, Trial
 from ttt.exercises._sketch import Sketch, Tile
 from ttt.mdp import FiniteMDP
+from ttt.outcomes import Transition
 
 Values = dict[str, float]
 CLOSE = 0.01

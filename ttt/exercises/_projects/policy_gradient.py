@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from ttt._support.outcomes import Transition
 from ttt.exercises import _answers
 from ttt.exercises._projects.games import signed
 from ttt.exercises._projects.project import (
@@ -22,6 +21,7 @@ from ttt.exercises._projects.project import (
 )
 from ttt.exercises._sketch import Sketch, Tile
 from ttt.mdp import FiniteMDP
+from ttt.outcomes import Transition
 
 Rows = dict[int, list[float]]  # for each observation, a number for each action
 ACTIONS, LIMIT, EPISODES = 3, 6, 10_000  # the limit is on the steps of an episode

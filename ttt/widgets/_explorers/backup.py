@@ -6,12 +6,12 @@ from functools import partial
 
 import ipywidgets as w
 
-from ttt._support import checks
-from ttt._support.positions import changed_cells
+from ttt import checks
 from ttt.game import State
 from ttt.mdp import MDP
 from ttt.plots._style import Picture
 from ttt.plots._trees import draw_tree, lookahead_branch
+from ttt.positions import changed_cells
 from ttt.widgets._explorers.explorer import Explorer, figure, term
 from ttt.widgets._field import Field, Overlay
 from ttt.widgets._panel import row

@@ -5,12 +5,12 @@ from html import escape
 
 import ipywidgets as w
 
-from ttt._support.survey import require_grid
-from ttt._support.table import as_html
-from ttt._support.wording import number
 from ttt.plots._style import Picture
+from ttt.promises import require_grid
 from ttt.rules import Rules
+from ttt.table import as_html
 from ttt.widgets._panel import Panel, named
+from ttt.wording import number
 
 
 class Stage(Panel):

@@ -4,16 +4,16 @@ from copy import copy
 from functools import partial
 from math import log, sqrt
 
-from ttt._support.speed import shortcuts
-from ttt._support.wording import status
 from ttt.agents import MCTS
 from ttt.agents.tree import Node
 from ttt.game import Game, State
 from ttt.plots._style import Picture
 from ttt.plots._trees import MAX_LEAVES, Branch, draw_tree, mcts_branch
+from ttt.speed import shortcuts
 from ttt.widgets._explorers.explorer import Explorer, figure
 from ttt.widgets._panel import RefusalError, named, row
 from ttt.widgets._typed import PositionBox, first_position
+from ttt.wording import status
 
 PHASES = ("Select", "Expand", "Simulate", "Back up")
 LEAVES = 13  # deeper levels are left out of the picture to keep to this

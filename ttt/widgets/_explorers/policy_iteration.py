@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from ttt import plots
-from ttt._support import checks
+from ttt import checks, plots
 from ttt.agents import PolicyIteration
 from ttt.game import State
 from ttt.mdp import MDP

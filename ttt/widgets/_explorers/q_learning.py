@@ -3,14 +3,14 @@
 from functools import partial
 
 from ttt import plots
-from ttt._support.survey import require_small
-from ttt._support.table import percent
 from ttt.agents import QLearning
 from ttt.agents.q_learning import ANY
 from ttt.evaluation import audit, mistakes
 from ttt.game import Game
 from ttt.plots._style import Picture
+from ttt.promises import require_small
 from ttt.rules import result
+from ttt.table import percent
 from ttt.widgets._explorers.explorer import Explorer, figure, term
 from ttt.widgets._panel import named, row
 

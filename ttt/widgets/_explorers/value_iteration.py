@@ -5,17 +5,17 @@ from functools import lru_cache, partial
 import ipywidgets as w
 
 from ttt import plots
-from ttt._support.speed import is_plain
-from ttt._support.survey import require_small
-from ttt._support.wording import status
 from ttt.agents import ValueIteration
 from ttt.game import Game, State
 from ttt.mdp import MDP
 from ttt.plots._style import Picture
+from ttt.promises import require_small
+from ttt.speed import is_plain
 from ttt.widgets._explorers.explorer import Explorer, figure
 from ttt.widgets._field import Field, Overlay
 from ttt.widgets._panel import row
 from ttt.widgets._typed import PositionBox, first_position
+from ttt.wording import status
 
 
 class ValueIterationExplorer(Explorer):

@@ -1,1 +1,0 @@
-"""What a learner need never open: speed, argument checks, text forms, tables and files."""

@@ -1,0 +1,250 @@
+"""Checking that somebody's rules keep their promises, and that a game is fit for a task."""
+
+import random
+from collections.abc import Collection, Hashable, Sequence, Set
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from ttt import checks
+from ttt.game import Game
+from ttt.positions import too_many_cells
+from ttt.rules import (
+    BIG_GAME_CURE,
+    LONGEST,
+    MOST_STATES,
+    EndlessError,
+    Move,
+    Position,
+    Rules,
+    explore,
+    in_order,
+    remembered,
+    too_big,
+)
+from ttt.speed import is_plain
+from ttt.spelling import spell
+from ttt.table import Table, Tabular
+
+FIRST_LOOK = 10_000  # positions that are checked when a game is first used
+GAMES = 20  # random ones, which reach the endgames of a game too big to list
+
+
+@dataclass(frozen=True)
+class Checked(Tabular):
+    """No promise was broken in so many `positions`. If `complete`, they are all that there are."""
+
+    positions: int
+    complete: bool
+
+    def _table(self) -> Table:
+        row = ["None broken", self.positions, self.complete]
+        return Table(["Promises", "Positions checked", "That is all of them"], [row])
+
+
+def check_rules(game: Rules) -> Checked:
+    """Raise a ValueError at the first promise that `game` breaks, with the moves that lead there.
+
+    It tries every position, or in a big game, those nearest the start and some random games.
+    """
+    _require_an_instance(game)
+    quick = _survey(game, FIRST_LOOK)
+    if quick.complete or (isinstance(game, Game) and too_many_cells(game)):
+        return quick
+    return _survey(game, MOST_STATES)
+
+
+def require_rules(game: Rules) -> None:
+    """Refuse what is not a game, or is one whose rules fail a quick check."""
+    if not is_plain(game):
+        _require_an_instance(game)
+        _first_look(game)
+
+
+def require_small(game: Rules, task: str, cure: str = BIG_GAME_CURE) -> None:
+    """Refuse a `task` that visits every position, when there are too many to finish."""
+    require_rules(game)
+    if excuse := too_big(game):
+        raise ValueError(f"{task} {excuse}; {cure}")
+
+
+def require_grid(game: Rules, who: str) -> Game:
+    """Refuse a game that is not played on the cells of a board."""
+    require_rules(game)
+    if not isinstance(game, Game):
+        raise TypeError(
+            f"{who} needs a grid of cells, so its game must be a Game or a subclass of Game, "
+            f"and {game!r} is not"
+        )
+    return game
+
+
+def _require_an_instance(game: object) -> None:
+    if isinstance(game, type) and issubclass(game, Rules):
+        checks.instance("game", game, game)
+    if not isinstance(game, Rules):
+        raise TypeError(
+            f"game must be made with Game(...), or a subclass of Rules, but got {game!r:.60}"
+        )
+    if isinstance(game, Game):
+        name = type(game).__name__
+        if not hasattr(game, "cells"):
+            raise TypeError(f"{name}.__init__ must call super().__init__(rows, cols, k)")
+        if not isinstance(game.lines, Collection) or any(type(m) is not int for m in game.lines):
+            raise TypeError(f"{name}.lines must list bit masks, such as 0b111 for cells 0, 1 and 2")
+
+
+@remembered
+def _first_look(game: Rules) -> Checked:
+    return _survey(game, FIRST_LOOK)
+
+
+def _survey(game: Rules, limit: int) -> Checked:
+    watched = _Watched(game)
+    graph = explore(watched, limit)
+    try:
+        in_order(game, graph)
+    except EndlessError as error:
+        raise watched.endless(error.cycle) from None
+    rng = random.Random(0)
+    for _ in range(GAMES * (len(graph) > limit)):
+        states = [game.start]
+        while moves := tuple(watched.moves(states[-1])):
+            states.append(watched.play(states[-1], rng.choice(moves)))
+            if states[-1] in states[:-1]:
+                raise watched.endless(states[states.index(states[-1]) :])
+            if len(states) > LONGEST + 1:
+                raise watched.endless([])
+    return Checked(len(watched.checked), len(graph) <= limit)
+
+
+class _Watched(Rules):
+    """The same game, with each answer checked, and the first way found to each position."""
+
+    def __init__(self, game: Rules) -> None:
+        self._game = game
+        self.checked: set[Position] = set()
+        if not hasattr(game, "start"):
+            raise ValueError(f"{game!r} has no `start`: give it the position that games begin in")
+        self.start = game.start
+        if not _can_hash(self.start):
+            raise ValueError(f"in {game!r}, the start {_UNHASHABLE.format(self.start)}")
+        self._lines: dict[Position, tuple[Move, ...]] = {self.start: ()}
+        if not self.moves(self.start):
+            raise self._broken(self.start, "there is no move, so the game is over before it begins")
+
+    def turn(self, state: Position) -> str:
+        turn = self._call(state, "turn")
+        if not (isinstance(turn, str) and turn in ("X", "O")):
+            raise self._broken(state, f'turn gives {turn!r:.40}, and not "X" or "O"')
+        return turn
+
+    def winner(self, state: Position) -> str | None:
+        winner = self._call(state, "winner")
+        if not (winner is None or (isinstance(winner, str) and winner in ("X", "O"))):
+            raise self._broken(state, f'winner gives {winner!r:.40}, and not "X", "O" or None')
+        return winner
+
+    def moves(self, state: Position) -> Collection[Move]:
+        moves, winner = self._call(state, "moves"), self.winner(state)
+        self.turn(state)
+        if not isinstance(moves, Sequence | Set):
+            fault = (
+                f"moves gives {moves!r:.40}; return a list, which is empty once the game is over"
+            )
+        elif unhashable := [move for move in moves if not _can_hash(move)]:
+            fault = f"the move {_UNHASHABLE.format(unhashable[0])}"
+        elif len(set(moves)) < len(moves):
+            fault = f"moves lists a move twice: {moves!r:.80}"
+        elif winner and moves:
+            fault = (
+                f"there are moves in a finished game: winner says that {winner} has won, but moves "
+                f"gives {moves!r:.80}. A game has a winner only when it has no moves"
+            )
+        elif bool(self._call(state, "is_over")) == bool(moves):
+            fault = "is_over disagrees with moves. To end a game, have moves give none"
+        elif set(self._call(state, "moves")) != set(moves):
+            fault = f"moves {_LUCK}"
+        elif not isinstance(text := self._call(state, "format"), str):
+            fault = f"format gives {text!r:.40}; it must return text"
+        elif not self._is_symmetric(state):
+            fault = "canonical gives a position with another turn, winner or future"
+        else:
+            self.checked.add(state)
+            return moves
+        raise self._broken(state, fault)
+
+    def play(self, state: Position, move: Move) -> Position:
+        before, line = spell(state), self._lines[state]
+        after, call = self._call(state, "play", move), f"play(state, {move!r:.40})"
+        if spell(state) != before:
+            raise self._refusal(line, f"{call} changes its argument; it must make a new state")
+        if after is None:
+            raise self._broken(state, f"{call} gives None; it must return the new state")
+        if not _can_hash(after):
+            raise self._broken(state, f"after {call}, the state {_UNHASHABLE.format(after)}")
+        if self._call(state, "play", move) != after:
+            raise self._broken(state, f"{call} {_LUCK}, and equal states must compare as equal")
+        self._lines.setdefault(after, (*line[: LONGEST + 1], move))
+        return after
+
+    def endless(self, cycle: list[Position]) -> ValueError:
+        """`cycle` begins and ends with one position. With none, the game is only too long."""
+        if not cycle:
+            line = max(self._lines.values(), key=len)
+            return ValueError(f"{EndlessError(self._game)}. A long one begins {_listed(line[:12])}")
+        nearest = min(range(len(cycle) - 1), key=lambda i: len(self._lines[cycle[i]]))
+        game, cycle = self._game, cycle[nearest:-1] + cycle[: nearest + 1]
+        loop = [next(a for a in game.moves(s) if game.play(s, a) == t) for s, t in pairwise(cycle)]
+        fault = f"the position can recur, by the moves {_listed(loop)}, so a game may never end"
+        return self._broken(cycle[0], fault)
+
+    def _is_symmetric(self, state: Position) -> bool:
+        """Only a `canonical` of the game's own needs this test."""
+        game = self._game
+        if type(game).canonical in (Rules.canonical, Game.canonical):
+            return True
+
+        def prospects(s: Position) -> object:
+            following = {game.canonical(game.play(s, move)) for move in game.moves(s)}
+            return game.turn(s), game.winner(s), following
+
+        return prospects(state) == prospects(self._call(state, "canonical"))
+
+    def _call(self, state: Position, member: str, *more: Move) -> Any:
+        line = self._lines[state]
+        try:
+            return getattr(self._game, member)(state, *more)
+        except Exception as error:
+            call = f"{member}({', '.join([f'{state!r:.80}', *map(repr, more)])})"
+            fault = f"{call} raises {type(error).__name__}: {error}"
+            if isinstance(error, RecursionError) and isinstance(self._game, Game):
+                fault += _CIRCLE
+            raise self._refusal(line, fault) from error
+
+    def _broken(self, state: Position, fault: str) -> ValueError:
+        return self._refusal(self._lines[state], f"in {state!r:.200}, {fault}")
+
+    def _refusal(self, line: Sequence[Move], fault: str) -> ValueError:
+        where = f"after the move{'s' * (len(line) > 1)} {_listed(line)}" if line else "at the start"
+        return ValueError(f"{self._game!r} breaks a promise {where}: {fault}")
+
+
+_UNHASHABLE = "{!r:.80} is unhashable; use tuples, frozensets, and dataclasses with frozen=True"
+_CIRCLE = (
+    ". Game.moves asks winner, so winner cannot ask moves or is_over. The board is full "
+    "when (state.x | state.o).bit_count() == len(self.cells)"
+)
+_LUCK = "gives another answer when asked again; the rules may have no luck and no memory"
+
+
+def _can_hash(value: Hashable) -> bool:
+    try:
+        hash(value)
+    except TypeError:
+        return False
+    return True
+
+
+def _listed(moves: Sequence[Move]) -> str:
+    return ", ".join(f"{move!r:.40}" for move in moves)

@@ -1,0 +1,1 @@
+"""All that runs the course: its answers, the classroom's tools and the `ttt` command."""

@@ -1,0 +1,107 @@
+"""The process that one entrant's code runs in. It reads and writes JSON, a line at a time."""
+
+import ast
+import inspect
+import json
+import os
+import random
+import sys
+from collections import defaultdict
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+from ttt.agents import Agent
+from ttt.asking import ask, require_policy
+from ttt.policy import Policy, as_policy
+from ttt.rules import Move, Position, Rules
+from ttt.storage import load
+from ttt_course.classroom.contest.games import game_called, in_order
+from ttt_course.classroom.contest.programs import program_of
+from ttt_course.classroom.excerpt import needed
+from ttt_course.cli import _own
+
+FORMS = "choose(game, state, rng), choose(game, state) or choose(board)"
+
+
+def main() -> None:
+    """The first request names the game and the entry. Each later one has the moves so far."""
+    requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w", buffering=1)
+    for stream in (0, 1):  # what the entrant prints or reads must not get into the conversation
+        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+    setting, rng = json.loads(next(requests)), random.Random()
+    game = game_called(setting.pop("game"), setting.pop("size"))
+    os.chdir(setting.pop("folder"))
+    random.seed(0)
+    try:
+        policy = _entry(game, rng, **setting)
+    except Exception as error:
+        print(json.dumps({"error": str(error)}), file=replies)
+        return
+    print("{}", file=replies)
+    for line, seed, asks in map(json.loads, requests):
+        state = game.start
+        for place in line:
+            state = game.play(state, in_order(game, state)[place])
+        rng.seed(seed)
+        random.seed(seed + 1)
+        if numpy := sys.modules.get("numpy"):
+            numpy.random.seed(seed)
+        try:
+            chances = mean_of_asks(game, policy, state, asks)
+            reply: Any = {"chances": [chances.get(move, 0) for move in in_order(game, state)]}
+        except Exception as error:
+            reply = {"error": str(error)}
+        print(json.dumps(reply), file=replies)
+
+
+def mean_of_asks(game: Rules, policy: Policy, state: Position, asks: int) -> dict[Move, float]:
+    total: dict[Move, float] = defaultdict(float)
+    for _ in range(asks):
+        for move, p in ask(game, policy, state).items():
+            total[move] += p / asks
+    return dict(total)
+
+
+def _entry(
+    game: Rules, rng: random.Random, file: str, function: str, board: str | None, budget: int | None
+) -> Policy:
+    path = Path(file)
+    if path.suffix.lower() == ".json":
+        return load(path, game=game)
+    names = _own.run(path) if path.suffix.lower() == ".py" else _notebook(path, function)
+    own = [f for f in names.values() if getattr(f, "__module__", "") == names["__name__"]]
+    choose = names.get(function, own[0] if len(own) == 1 else None)
+    if not callable(choose) or isinstance(choose, type):
+        raise ValueError(f"{path.name} has no function called {function}")
+    if isinstance(choose, Agent):
+        return require_policy(function, choose, game)  # type: ignore[no-any-return]
+    parameters = inspect.signature(choose).parameters.values()
+    count = sum(p.default is p.empty or p.name == "rng" for p in parameters)
+    if count not in (1, 2, 3):
+        raise ValueError(f"its function must be {FORMS}")
+    if count == 1:
+        return _own.adapted(game, choose, board)
+    if not budget:
+        return as_policy(game, wraps(choose)(lambda state: choose(*(game, state, rng)[:count])))
+    from ttt.exercises import Arena  # here, since it is slow to import
+
+    metered = wraps(choose)(lambda rules, state, _: choose(*(rules, state, rng)[:count]))
+    return Arena(game, budget=budget).player(metered)
+
+
+def _notebook(path: Path, function: str) -> dict[str, Any]:
+    """Only what the function depends on is run, and none of the notebook's experiments."""
+    names: dict[str, Any] = {"__name__": __name__}
+    sys.path.insert(0, os.getcwd())
+    for statement in needed(program_of(path), [function]):
+        try:
+            exec(compile(ast.parse(statement.text), path.name, "exec"), names)
+        except Exception as error:
+            fault = f"{type(error).__name__}: {error}"
+            raise ValueError(f"`{statement.text.splitlines()[0]}` raised {fault}") from None
+    return names
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,158 @@
+"""What is being marked, and which part of it a notebook holds."""
+
+import difflib
+import re
+from collections.abc import Collection, Sequence
+from functools import cache
+from pathlib import Path, PurePosixPath
+
+from ttt.exercises._catalogue import EXERCISES, LESSONS, MARKS, PROJECTS, find, spelling
+from ttt.storage.files import read_json
+from ttt_course.classroom.homework.homework import Homework
+from ttt_course.cli._lab import COURSE
+
+LIMIT = 100  # MB
+CHECK = re.compile(r"""^[^#\n]*\bcheck\(\s*(?:id\s*=\s*)?["']([^"'\n]+)["']""", re.MULTILINE)
+HOMEWORK_CHECK = re.compile(r"""^[^#\n]*\bcheck\(\s*EXAMPLES\[["'](\w+)""", re.MULTILINE)
+DEFINITION = re.compile(r"^def (\w+)\(", re.MULTILINE)
+NAMES = LESSONS | {id: id.removeprefix("project-").replace("-", "_") for id in PROJECTS}
+NAMES["capstone"] = "capstone"
+OWN = "homework"
+HELPERS = (".py", ".npy", ".npz")
+
+
+class Assignment:
+    """`marks` has the columns of each lesson, each project and the homework, by its key."""
+
+    def __init__(self, lessons: Sequence[str], homework: Homework | None) -> None:
+        self.homework = homework
+        self.marks, self._names = dict(MARKS), dict(NAMES)
+        self.asked = sorted(
+            {_key(one) for text in lessons for one in text.split(",") if one.strip()}
+        )
+        if homework:
+            self.marks[OWN], self._names[OWN] = list(homework.exercises), homework.name
+            self.asked.append(OWN)
+        self._patterns = {key: _pattern(name) for key, name in self._names.items()}
+        self._patterns = dict(sorted(self._patterns.items(), key=lambda item: item[0] != OWN))
+
+    def title(self, key: str) -> str:
+        return f"lesson {key}" if key in LESSONS else self._names[key] if key == OWN else key
+
+    def function(self, column: str) -> str:
+        """What the notebook calls the answer."""
+        return column if column in self.marks.get(OWN, ()) else find(column.partition("/")[0]).name
+
+    def own_among(self, columns: Collection[str]) -> dict[str, tuple[str, str]]:
+        """For each of the instructor's exercises: the code that defines its cases, and its stub."""
+        if not (own := self.homework):
+            return {}
+        return {n: (own.marking[n], own.exercises[n].stub) for n in own.exercises if n in columns}
+
+    def named(self, name: str) -> tuple[str, str] | None:
+        """The key of the lesson in a file's name, and the rest of that name."""
+        for key, pattern in self._patterns.items():
+            if pattern.search(name):
+                return key, pattern.sub("", name)
+        return None
+
+    def checked(self, cells: Sequence[str]) -> set[str]:
+        """The exercises for which the notebook calls `check`."""
+        code = "\n".join(cells)
+        ours = {spelling(id) for id in CHECK.findall(code)} & {*EXERCISES, *PROJECTS}
+        return ours | set(HOMEWORK_CHECK.findall(code)) & set(self.marks.get(OWN, ()))
+
+    def held(self, name: str, cells: Sequence[str]) -> tuple[list[str], list[str]]:
+        """The lessons that a notebook holds, and those from which it has only a stray `check`."""
+        checked, defined = self.checked(cells), set(DEFINITION.findall("\n".join(cells)))
+        named = (self.named(name) or [None])[0]
+
+        def count(key: str, names: Collection[str] = ()) -> int:
+            ids = {column.partition("/")[0] for column in self.marks.get(key, ())}
+            return sum(id in checked or self.function(id) in names for id in ids)
+
+        likely = [key for key in self._names if count(key) or key == named]
+        likely = likely or [key for key in self.asked if count(key, defined)]
+        if not likely:
+            return [], []
+        main = max(likely, key=lambda key: (count(key, defined), key == named))
+        main = named if named in (*PROJECTS, "capstone") and count(named, defined) else main
+        whole = [k for k in likely if k == main or 2 * count(k) > len(self.marks.get(k, ()))]
+        whole += [key for key in likely if key in self.asked and count(key) and key not in whole]
+        return sorted(whole), [key for key in likely if key not in whole and count(key)]
+
+    def topics(self, place: PurePosixPath, file: Path | str) -> list[str]:
+        cells = code_cells(place, file)
+        if isinstance(cells, list):
+            return self.held(place.name, cells)[0] or ["unknown"]
+        return [(self.named(place.name) or ["unknown"])[0]] if cells else []
+
+    def owner(self, name: str) -> str | None:
+        if name.lower().endswith(HELPERS):
+            return None
+        stem = re.split(r"\.ipynb|\.zip$", name, flags=re.IGNORECASE)[0]
+        if named := self.named(Path(name).stem if stem == name else stem):
+            copy = r"^Copy of |(\(\d+\)|-Copy\d+|-\d\d?|[. ]new\d*|-checkpoint)$"
+            return re.sub(copy, "", named[1]).strip("-_ .")
+        return stem
+
+
+def code_cells(place: PurePosixPath, file: Path | str) -> list[str] | str:
+    """Or else why a notebook cannot be read, which is "" for a file that is not meant as one."""
+    meant = ".ipynb" in place.name.lower()
+    if isinstance(file, str):
+        return file
+    if not meant and place.suffix.lower() not in (".json", ".txt", ""):
+        return ""
+    found = _read(file, file.stat().st_mtime_ns)
+    return found if meant or isinstance(found, list) else ""
+
+
+@cache
+def _read(file: Path, modified: int) -> list[str] | str:
+    try:
+        notebook = read_json(file, LIMIT)
+    except (OSError, ValueError) as error:
+        return str(getattr(error, "strerror", None) or error)
+    try:
+        is_code = {"code": True, "markdown": False, "raw": False}
+        return ["".join(cell["source"]) for cell in notebook["cells"] if is_code[cell["cell_type"]]]
+    except (KeyError, TypeError):
+        return "it has no list of cells, or one of them is damaged"
+
+
+@cache
+def shipped_cells(key: str) -> list[str]:
+    """Every cell of a lesson or a project, as it is handed out."""
+    folder = COURSE / "notebooks" if key in LESSONS else COURSE / "notebooks" / "projects"
+    return all_cells(folder / f"{NAMES[key]}.ipynb")
+
+
+def shipped_stub(id: str) -> str:
+    if id in PROJECTS:
+        return f"def {PROJECTS[id].header}:\n    return ..."
+    cells = (cell for cell in shipped_cells(id[:2]) if f'check("{id}"' in cell and "def " in cell)
+    return re.split(r"\n(?:result = )?check\(", next(cells))[0]
+
+
+def all_cells(file: Path) -> list[str]:
+    """Text and code alike, of a notebook that is known to be readable."""
+    return ["".join(map(str, cell.get("source") or "")) for cell in read_json(file)["cells"]]
+
+
+def _pattern(name: str) -> re.Pattern[str]:
+    """A name with no number before it must not be part of a longer word."""
+    words = "[-_ +]".join(map(re.escape, re.split("[-_ ]", name)))
+    whole = words if name in LESSONS.values() else rf"(?<![a-z]){words}(?![a-z\d])"
+    return re.compile(whole, re.IGNORECASE)
+
+
+def _key(typed: str) -> str:
+    """A lesson as 3, 03 or its file's name, or a project by its id or its name."""
+    text = re.sub(r"^lesson-?|\.ipynb$", "", spelling(Path(typed).name))
+    spellings = {s: key for key in MARKS for s in (key, key.lstrip("0"), spelling(NAMES[key]))}
+    if text not in spellings:
+        (nearest,) = difflib.get_close_matches(text, spellings, n=1, cutoff=0)
+        known = f"the lessons are 01 to {max(LESSONS)}. Did you mean {spellings[nearest]}?"
+        raise ValueError(f"--lesson names {typed!r:.60}, which is no lesson or project; {known}")
+    return spellings[text]

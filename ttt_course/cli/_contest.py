@@ -1,0 +1,64 @@
+"""`ttt contest`."""
+
+from typing import Any
+
+import click
+
+from ttt_course.classroom.limits import memory_option
+from ttt_course.cli._own import board_option
+from ttt_course.cli._paths import TypedPath, force_option
+from ttt_course.cli._size import with_size
+
+
+@click.command()
+@click.argument("folder", type=TypedPath(exists=True))
+@click.option(
+    "--game",
+    "rules",
+    default="tic-tac-toe",
+    help="Or misere, gravity, connect-four, nim, dots-and-boxes, or FILE.py:NAME for your own.",
+)
+@with_size
+@click.option(
+    "--against",
+    multiple=True,
+    default=["easy,medium,hard"],
+    metavar="WHO",
+    help="Our players, as `ttt play` names them, or none.",
+)
+@click.option("--games", type=click.IntRange(2, 10_000), default=10, help="For each pair.")
+@click.option(
+    "--seconds",
+    type=click.FloatRange(0.01, 3_600),
+    default=1.0,
+    help="The most that an entrant may take over a move.",
+)
+@memory_option
+@click.option(
+    "--budget",
+    type=click.IntRange(1),
+    help="Hand over the bare rules, with this many calls of `play` a move, as the capstone does.",
+)
+@click.option("--function", default="choose", help="What an entry calls its function.")
+@board_option
+@click.option("--seed", type=click.IntRange(0), default=0, help="For all the luck.")
+@click.option(
+    "--out", type=TypedPath(dir_okay=False), default="contest.html", help="The page to write."
+)
+@force_option
+def contest(**options: Any) -> None:
+    """Play the agents in FOLDER against each other, and against ours.
+
+    FOLDER holds a file or a subfolder for each learner, or is a download from Canvas, Moodle or
+    Gradescope. An entry is a saved agent, or a .py file or a notebook with one of these:
+
+    \b
+    def choose(game, state, rng): ...
+    def choose(board): ...
+
+    This runs the learners' code with your permissions. Use a container, or a machine or an
+    account that holds nothing of value.
+    """
+    from ttt_course.classroom.contest import run  # here, so that other commands start quickly
+
+    run.contest(**options)

@@ -1,0 +1,57 @@
+"""`ttt grade`."""
+
+from typing import Any
+
+import click
+
+from ttt_course.classroom.limits import memory_option
+from ttt_course.classroom.points import points_option
+from ttt_course.cli._paths import TypedPath, force_option
+
+FILE = TypedPath(dir_okay=False)
+
+
+@click.command()
+@click.argument("folder", type=TypedPath(exists=True))
+@click.option(
+    "--lesson",
+    "lessons",
+    multiple=True,
+    metavar="N",
+    help="Mark only this lesson or project. Repeat it, or put commas between.",
+)
+@click.option(
+    "--homework",
+    type=TypedPath(exists=True, dir_okay=False),
+    help="Mark your own exercises, from the file that you gave to `ttt homework`.",
+)
+@points_option
+@click.option("--out", type=FILE, default="grades.csv", help="The CSV file to write.")
+@click.option("--canvas", type=FILE, help="Also write a gradebook file that Canvas imports.")
+@click.option("--moodle", type=FILE, help="Also write a gradebook file that Moodle imports.")
+@click.option(
+    "--feedback",
+    type=TypedPath(file_okay=False),
+    help="Also write a page for each learner, and a summary of the class, in this folder.",
+)
+@force_option
+@click.option(
+    "--timeout",
+    type=click.IntRange(1),
+    default=600,
+    help="Seconds for each notebook. One cell may take a third of them.",
+)
+@memory_option
+@click.option("--jobs", type=click.IntRange(1), default=2, help="Notebooks run at once.")
+def grade(**options: Any) -> None:
+    """Grade the notebooks in FOLDER, which may be a zip file.
+
+    FOLDER holds a subfolder or a notebook for each learner, or is a download from Canvas, Moodle
+    or Gradescope. The CSV file has a row for each learner and a column for each exercise.
+
+    This runs the learners' code with your permissions. Use a container, or a machine or an
+    account that holds nothing of value.
+    """
+    from ttt_course.classroom.marking import run  # here, so that other commands start quickly
+
+    run.grade(**options)
