@@ -10,7 +10,7 @@ import pytest
 
 from ttt import Game, audit, load, play_game, save
 from ttt.agents import MCTS, AlphaZero, ready_made
-from ttt.agents.puct import PUCT, Prediction
+from ttt.agents.more.puct import PUCT, Prediction
 
 
 @pytest.mark.slow
@@ -92,7 +92,7 @@ def test_symmetry_turns_a_board_and_its_visits_together(size, images):
 
 def test_asking_changes_nothing_and_the_buffer_and_the_memo_are_bounded(game, monkeypatch):
     plain = AlphaZero(game, buffer=40).train(30)
-    monkeypatch.setattr("ttt.agents.alphazero.MEMO_SIZE", 90)
+    monkeypatch.setattr("ttt.agents.more.alphazero.MEMO_SIZE", 90)
     asked = AlphaZero(game, buffer=40)
     for _ in range(6):
         asked.train(5).predict(game.start).prior.clear()

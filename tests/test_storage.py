@@ -25,7 +25,7 @@ from ttt.agents import (
     ValueIteration,
     ValueNetwork,
 )
-from ttt.agents.catalogue import RECIPES
+from ttt.agents.more.catalogue import RECIPES
 from ttt.storage._kinds import KINDS
 
 SAVED = Path(__file__).parent / "saved"

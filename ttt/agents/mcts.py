@@ -10,8 +10,8 @@ import random
 from math import floor, inf, log, prod, sqrt
 from typing import Any
 
-from ttt.agents.agent import Agent
-from ttt.agents.tree import Node, Tree, visit_counts
+from ttt.agents.shared.agent import Agent
+from ttt.agents.shared.tree import Node, Tree, visit_counts
 from ttt.rules import Move, Position, Rules, choices
 from ttt.settings import fraction, number, whole
 from ttt.speed import shortcuts

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from math import inf
 from typing import Any, Self
 
-from ttt.agents import deepening, trace
-from ttt.agents.agent import Agent
+from ttt.agents.shared import deepening, trace
+from ttt.agents.shared.agent import Agent
 from ttt.rules import Move, Position, Rules, choices, result
 from ttt.settings import flag, positive, whole
 from ttt.speed import shortcuts

@@ -7,7 +7,7 @@ improve:   π(s) ← argmax over a of q(s, a), where that is a strict gain
 from typing import Any, Self
 
 from ttt import loops
-from ttt.agents.planner import Planner
+from ttt.agents.shared.planner import Planner
 from ttt.mdp import FiniteMDP
 from ttt.outcomes import outcomes_of
 from ttt.policy import best_moves

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from itertools import repeat
 from typing import Any, Self
 
-from ttt.agents.tables import ActionLearner, Table, epsilon_greedy
+from ttt.agents.shared.tables import ActionLearner, Table, epsilon_greedy
 from ttt.replay import finished
 from ttt.rules import LONGEST, EndlessError, Move, Position, Rules, result
 from ttt.settings import fraction, positive

@@ -6,7 +6,7 @@ V(s) ← max over a of Σ p · (r + γ · V(s'))
 from collections.abc import Iterable
 from typing import Any, Self
 
-from ttt.agents.planner import Planner
+from ttt.agents.shared.planner import Planner
 from ttt.mdp import FiniteMDP
 from ttt.rules import Position
 from ttt.settings import Setting, flag

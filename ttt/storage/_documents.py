@@ -7,7 +7,7 @@ from types import NoneType
 from typing import Any
 
 from ttt.agents import Agent, OpenLines
-from ttt.agents.planner import Planner
+from ttt.agents.shared.planner import Planner
 from ttt.asking import ChangingAnswerError, require_policy
 from ttt.mdp import MDP, Rewards
 from ttt.policy import Policy, estimated

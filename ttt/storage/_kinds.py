@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ttt import agents
-from ttt.agents.agent import Agent, RandomAgent
-from ttt.agents.trapper import Trapper
+from ttt.agents.more.trapper import Trapper
+from ttt.agents.shared.agent import Agent, RandomAgent
 from ttt.asking import Steady
 from ttt.policy import Policy, Uniform, evenly
 from ttt.promises import require_small

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ttt import checks
-from ttt.agents.alphazero import Example
+from ttt.agents.more.alphazero import Example
 from ttt.asking import ask
 from ttt.replay import legal_move
 from ttt.rules import OTHER, Move, Position, choices

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, TypeAlias
 
-from ttt.agents.catalogue import read_name, ready_made
+from ttt.agents.more.catalogue import read_name, ready_made
 from ttt.asking import require_policy
 from ttt.policy import Policy
 from ttt.rules import Rules

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from ttt.agents import READY_MADE
-from ttt.agents.catalogue import LEVELS
+from ttt.agents.more.catalogue import LEVELS
 from ttt.policy import Policy
 from ttt.rules import Rules
 from ttt.storage import load, save

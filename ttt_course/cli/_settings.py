@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from ttt.agents import Agent, OpenLines, PolicyIteration, ValueIteration
-from ttt.agents.catalogue import RECIPES, Recipe
+from ttt.agents.more.catalogue import RECIPES, Recipe
 from ttt.game import Game
 from ttt.mdp import MDP
 from ttt.settings import Setting, accepted

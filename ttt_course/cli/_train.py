@@ -10,8 +10,8 @@ from typing import Any
 import click
 
 from ttt.agents import Agent, Minimax
-from ttt.agents.catalogue import RECIPES, read_name
-from ttt.agents.deepening import reach
+from ttt.agents.more.catalogue import RECIPES, read_name
+from ttt.agents.shared.deepening import reach
 from ttt.game import Game
 from ttt.promises import require_small
 from ttt.storage import load, save

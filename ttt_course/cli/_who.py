@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ttt.agents import MCTS, Agent, Minimax, OpenLines
-from ttt.agents.catalogue import LEVELS, RECIPES, Recipe, read_name
+from ttt.agents.more.catalogue import LEVELS, RECIPES, Recipe, read_name
 from ttt.game import Game
 from ttt.policy import Policy
 from ttt.positions import in_words

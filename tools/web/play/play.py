@@ -27,7 +27,7 @@ def start(post: Callable[[str], None]) -> str:
         sys.modules[name] = NoIPython  # type: ignore[assignment]
 
     from ttt import Game
-    from ttt.agents.catalogue import LEVELS
+    from ttt.agents.more.catalogue import LEVELS
     from ttt.widgets._page import sheet
 
     game = Game()

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ttt import checks
 from ttt.agents import MCTS, Minimax
-from ttt.agents.agent import RandomAgent
+from ttt.agents.shared.agent import RandomAgent
 from ttt.asking import require_function
 from ttt.exercises._projects.alpha_beta import value
 from ttt.exercises._projects.project import Bare

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 from unittest.mock import patch
 
 from ttt.agents import Agent
-from ttt.agents.planner import Planner
+from ttt.agents.shared.planner import Planner
 from ttt.exercises._exercise import Function, Task
 from ttt.exercises._outcome import accident, attempt
 from ttt.exercises._sketch import Sketch

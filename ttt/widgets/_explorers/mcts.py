@@ -5,7 +5,7 @@ from functools import partial
 from math import log, sqrt
 
 from ttt.agents import MCTS
-from ttt.agents.tree import Node
+from ttt.agents.shared.tree import Node
 from ttt.game import Game, State
 from ttt.plots._style import Picture
 from ttt.plots._trees import MAX_LEAVES, Branch, draw_tree, mcts_branch

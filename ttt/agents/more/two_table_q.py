@@ -7,7 +7,7 @@ Each treats the other as part of the world. So s' is its own next turn, and no s
 
 from typing import Any
 
-from ttt.agents.tables import ActionLearner, Row, Table, epsilon_greedy
+from ttt.agents.shared.tables import ActionLearner, Row, Table, epsilon_greedy
 from ttt.match import plies
 from ttt.mdp import Rewards
 from ttt.rules import Move, Position, Rules, choices

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 from ttt import checks
-from ttt.agents.tables import SYMMETRY, Learner
+from ttt.agents.shared.tables import SYMMETRY, Learner
 from ttt.asking import ask, policy_setting
 from ttt.match import Counts, at_random, plies
 from ttt.mdp import Rewards

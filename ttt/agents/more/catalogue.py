@@ -6,22 +6,22 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ttt.agents._neural import NetworkAgent
-from ttt.agents.agent import Agent, RandomAgent
-from ttt.agents.alphazero import AlphaZero
-from ttt.agents.deepening import MAX_EMPTY
-from ttt.agents.dense_autoencoder import DenseAutoencoder
 from ttt.agents.mcts import MCTS
 from ttt.agents.minimax import Minimax
-from ttt.agents.outcome_counts import OutcomeCounts
+from ttt.agents.more.alphazero import AlphaZero
+from ttt.agents.more.dense_autoencoder import DenseAutoencoder
+from ttt.agents.more.neural import NetworkAgent
+from ttt.agents.more.outcome_counts import OutcomeCounts
+from ttt.agents.more.sparse_autoencoder import SparseAutoencoder
+from ttt.agents.more.td import TD
+from ttt.agents.more.trapper import Trapper
+from ttt.agents.more.two_table_q import TwoTableQ
+from ttt.agents.more.value_network import ValueNetwork
 from ttt.agents.policy_iteration import PolicyIteration
 from ttt.agents.q_learning import QLearning
-from ttt.agents.sparse_autoencoder import SparseAutoencoder
-from ttt.agents.td import TD
-from ttt.agents.trapper import Trapper
-from ttt.agents.two_table_q import TwoTableQ
+from ttt.agents.shared.agent import Agent, RandomAgent
+from ttt.agents.shared.deepening import MAX_EMPTY
 from ttt.agents.value_iteration import ValueIteration
-from ttt.agents.value_network import ValueNetwork
 from ttt.game import MAX_SIDE, Game
 from ttt.mdp import MDP, Rewards
 from ttt.positions import MAX_LISTED_CELLS

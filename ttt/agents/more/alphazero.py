@@ -13,10 +13,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ttt import checks, nn
-from ttt.agents._neural import NetworkAgent, cell_moves, legal_cells, planes
-from ttt.agents.puct import PUCT, Prediction
-from ttt.agents.tables import SYMMETRY
-from ttt.agents.tree import Node, visit_counts
+from ttt.agents.more.neural import NetworkAgent, cell_moves, legal_cells, planes
+from ttt.agents.more.puct import PUCT, Prediction
+from ttt.agents.shared.tables import SYMMETRY
+from ttt.agents.shared.tree import Node, visit_counts
 from ttt.game import Game, State
 from ttt.match import plies
 from ttt.positions import sides

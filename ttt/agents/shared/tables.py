@@ -7,7 +7,7 @@ from math import floor
 from typing import Any, Self
 
 from ttt import checks
-from ttt.agents.agent import Agent
+from ttt.agents.shared.agent import Agent
 from ttt.rules import Move, Position, Rules, choices, listed
 from ttt.settings import flag, fraction, positive
 from ttt.speed import shortcuts

@@ -8,7 +8,7 @@ One small layer reads every ply's board, and another writes them all, so the pli
 import numpy as np
 
 from ttt import nn
-from ttt.agents.autoencoder import Autoencoder
+from ttt.agents.more.autoencoder import Autoencoder
 
 FEATURES = 24  # that the shared layers make of one board
 HIDDEN = 128

@@ -8,7 +8,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ttt import checks, nn
-from ttt.agents.agent import Agent
+from ttt.agents.shared.agent import Agent
 from ttt.game import Game, State
 from ttt.promises import require_grid
 from ttt.speed import is_plain, shortcuts

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ttt import checks, loops
-from ttt.agents.agent import Agent
+from ttt.agents.shared.agent import Agent
 from ttt.mdp import FiniteMDP
 from ttt.outcomes import outcomes_of
 from ttt.rules import Move, Position

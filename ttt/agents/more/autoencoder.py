@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 
 from ttt import nn
-from ttt.agents._neural import FittedAgent
-from ttt.agents.outcome_counts import COLUMN
+from ttt.agents.more.neural import FittedAgent
+from ttt.agents.more.outcome_counts import COLUMN
 from ttt.game import Game, State
 from ttt.match import Ply, at_random, plies
 from ttt.positions import history

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from ttt import nn
-from ttt.agents._neural import FittedAgent, planes
-from ttt.agents.outcome_counts import OutcomeCounts, mean_reward, results_only
-from ttt.agents.tables import SYMMETRY
+from ttt.agents.more.neural import FittedAgent, planes
+from ttt.agents.more.outcome_counts import OutcomeCounts, mean_reward, results_only
+from ttt.agents.shared.tables import SYMMETRY
 from ttt.game import Game, State
 from ttt.rules import choices
 from ttt.settings import flag, positive, whole, widths

@@ -10,7 +10,7 @@ this one has no rewards: a finished game is itself worth `win`, `draw` or `loss`
 from collections.abc import Iterable
 from typing import Any, Self, TypeAlias
 
-from ttt.agents.tables import SYMMETRY, Learner, epsilon_greedy
+from ttt.agents.shared.tables import SYMMETRY, Learner, epsilon_greedy
 from ttt.asking import ask, policy_setting
 from ttt.match import plies
 from ttt.policy import sample

@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping
 from math import inf
 from typing import NamedTuple
 
-from ttt.agents.tree import Node, Tree
+from ttt.agents.shared.tree import Node, Tree
 from ttt.rules import Move, Position, Rules, result
 
 

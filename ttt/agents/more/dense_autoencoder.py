@@ -7,7 +7,7 @@ taken: 9/9 on the first turn down to 1/9 on the ninth, positive for X, and 0 for
 import numpy as np
 
 from ttt import nn
-from ttt.agents.autoencoder import Autoencoder
+from ttt.agents.more.autoencoder import Autoencoder
 
 HIDDEN = 128
 
