@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 from zipfile import ZipFile
 
-from ttt.exercises._catalogue import EXERCISES, LESSONS
+from ttt_course.answers import EXERCISES, LESSONS
 
 NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import nbformat
 
 from ttt import Game
-from ttt.exercises._catalogue import find
+from ttt.exercises.catalogue import find
 
 PLAY = """
 import sys

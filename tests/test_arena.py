@@ -7,8 +7,7 @@ from functools import cache
 import pytest
 
 from ttt import Game, play_game, uniform
-from ttt.exercises import Arena
-from ttt.exercises._projects import arena
+from ttt.exercises import Arena, arena
 from ttt.games import DotsAndBoxes, Gravity, Nim
 
 

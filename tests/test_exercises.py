@@ -12,8 +12,8 @@ import pytest
 from answers import ANSWERS, game, score
 
 from ttt.exercises import check, hint, solution
-from ttt.exercises._catalogue import EXERCISES, LESSONS
-from ttt.exercises._outcome import run
+from ttt.exercises.outcome import run
+from ttt_course.answers import EXERCISES, LESSONS
 
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
 
@@ -21,7 +21,7 @@ NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
 @pytest.fixture(autouse=True)
 def no_hurry(monkeypatch):
     """A search that never prunes takes seconds, and a busy machine must not change its verdict."""
-    monkeypatch.setattr("ttt.exercises._watchdog.PATIENCE", 300)
+    monkeypatch.setattr("ttt.exercises.watchdog.PATIENCE", 300)
 
 
 def run_cell(source):
@@ -137,7 +137,7 @@ def test_endless_recursion_is_explained():
 
 @pytest.mark.parametrize("body", ["pass", "print('again' * 1000)", "gamma += 1"])
 def test_an_endless_loop_is_stopped_and_placed(body, monkeypatch):
-    monkeypatch.setattr("ttt.exercises._watchdog.PATIENCE", 0.2)
+    monkeypatch.setattr("ttt.exercises.watchdog.PATIENCE", 0.2)
     source = f"def f(rewards, gamma):\n    while True: {body}\n"
     said = repr(check("02-return", run_cell(source)["f"]))
     assert "stopped after 0.2 seconds" in said

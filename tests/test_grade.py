@@ -24,7 +24,7 @@ from handins import (
 from lessons import solved
 
 from ttt.exercises import check
-from ttt.exercises._catalogue import EXERCISES, LESSONS, PROJECTS
+from ttt_course.answers import EXERCISES, LESSONS, PROJECTS
 from ttt_course.cli import main
 
 pytestmark = pytest.mark.slow
@@ -305,7 +305,7 @@ def test_the_shipped_solution_is_flagged_and_still_passes(tmp_path):
         "pasted/03.ipynb": notebook(IMPORT, code, call),
         "renamed/planner.ipynb": notebook(re.sub(r"\bstate\b", "s0", re.sub("#.*", "", planner))),
         "imported/03.ipynb": notebook(
-            IMPORT, "from ttt.exercises._03_value_iteration import backup", call
+            IMPORT, "from ttt_course.answers.lesson_03_value_iteration import backup", call
         ),
         "ran/03.ipynb": notebook(
             f"{IMPORT}, solution",
@@ -321,7 +321,7 @@ def test_the_shipped_solution_is_flagged_and_still_passes(tmp_path):
     signs = {
         "pasted": "word for word",
         "renamed": "with other names",
-        "imported": "private part",
+        "imported": "holds the solutions",
         "ran": "calls `solution`",
     }
     assert all(sign in rows[who]["notes"] for who, sign in signs.items()), rows

@@ -5,10 +5,9 @@ import unicodedata
 import pytest
 from handins import LESSON, RIGHT, WRONG, notebook, write, zipped
 
-from ttt.exercises._catalogue import MARKS
 from ttt_course.classroom import archives
 from ttt_course.classroom.learners import learners
-from ttt_course.classroom.marking.assignment import Assignment
+from ttt_course.classroom.marking.assignment import MARKS, Assignment
 from ttt_course.classroom.marking.submissions import submissions_of
 
 ANN, BO, STEM = notebook(RIGHT), notebook(WRONG), LESSON.removesuffix(".ipynb")

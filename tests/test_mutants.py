@@ -11,9 +11,9 @@ from answers import game, score
 from equivalent import EQUIVALENT
 
 from ttt.exercises import check
-from ttt.exercises._catalogue import EXERCISES
-from ttt.exercises._outcome import run
-from ttt.exercises._watchdog import watching
+from ttt.exercises.outcome import run
+from ttt.exercises.watchdog import watching
+from ttt_course.answers import EXERCISES
 
 pytestmark = pytest.mark.slow
 
@@ -103,7 +103,7 @@ def passes(exercise, code, wanted):
 
 @pytest.mark.parametrize("id", EXERCISES)
 def test_every_mutant_fails_or_is_equivalent(id, monkeypatch):
-    monkeypatch.setattr("ttt.exercises._watchdog.PATIENCE", 2)
+    monkeypatch.setattr("ttt.exercises.watchdog.PATIENCE", 2)
     exercise, known = EXERCISES[id], {}
     cases = list(exercise.cases())
 

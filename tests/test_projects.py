@@ -15,10 +15,10 @@ from test_exercises import run_cell
 
 from ttt import FiniteMDP, Game, Rules, check_rules
 from ttt.agents import Minimax, ValueIteration
-from ttt.exercises import check, hint, solution
-from ttt.exercises._catalogue import PROJECTS
-from ttt.exercises._projects import games, planner, project
-from ttt.exercises._projects.referee import Referee
+from ttt.exercises import check, hint, project, solution
+from ttt_course.answers import PROJECTS
+from ttt_course.answers.projects import games, planner
+from ttt_course.answers.projects.referee import Referee
 
 RIGHT_CASES = [(id, way) for id in RIGHT for way in RIGHT[id]]
 FAULTY_CASES = [(id, i) for id in FAULTY for i in range(len(FAULTY[id]))]

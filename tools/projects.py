@@ -10,8 +10,9 @@ import time
 from pathlib import Path
 
 from ttt.exercises import check
-from ttt.exercises._catalogue import PROJECTS, find
-from ttt.exercises._projects import project as limits
+from ttt.exercises import project as limits
+from ttt.exercises.catalogue import find
+from ttt_course.answers import PROJECTS
 
 ANSWERS = runpy.run_path(str(Path(__file__).resolve().parent.parent / "tests/project_answers.py"))
 

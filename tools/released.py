@@ -26,7 +26,7 @@ MODULES = ("ttt", "ttt.agents", "ttt.games", "ttt.nn", "ttt.plots", "ttt.widgets
 
 def offered() -> dict[str, Any]:
     """Each public function and method with its parameters, each flag, and each exercise's id."""
-    from ttt.exercises._catalogue import EXERCISES, PROJECTS
+    from ttt_course.answers import TASKS
     from ttt_course.cli import COMMANDS, main
 
     names: dict[str, list[str]] = {}
@@ -45,7 +45,7 @@ def offered() -> dict[str, Any]:
         name: sorted(flag for p in command.params for flag in p.opts + p.secondary_opts)
         for name, command in commands.items()
     }
-    exercises = {id: task.header for id, task in (EXERCISES | PROJECTS).items()}
+    exercises = {id: task.header for id, task in TASKS.items()}
     return {"names": names, "flags": flags, "exercises": exercises}
 
 

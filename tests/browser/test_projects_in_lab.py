@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from ttt.exercises._catalogue import PROJECTS
+from ttt_course.answers import PROJECTS
 
 ID = "project-alpha-beta"
 

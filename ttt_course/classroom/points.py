@@ -16,7 +16,7 @@ points_option = click.option(
 
 def read_points(typed: Sequence[str], columns: Sequence[str]) -> dict[str, float]:
     """For every column. The id of a project stands for each of its milestones."""
-    from ttt.exercises._catalogue import spelling  # here, so that commands start quickly
+    from ttt.exercises.catalogue import normalise  # here, so that commands start quickly
 
     points = dict.fromkeys(columns, 1.0)
     for entry in (part for text in typed for part in re.split(r"[,;](?=[^,;]*=)", text)):
@@ -24,8 +24,8 @@ def read_points(typed: Sequence[str], columns: Sequence[str]) -> dict[str, float
             raise ValueError(
                 f"--points takes an id and a number, such as ID=2.5; got {entry!r:.60}"
             )
-        id = spelling(found[1])
-        named = [c for c in columns if id in (spelling(c), spelling(c.partition("/")[0]))]
+        id = normalise(found[1])
+        named = [c for c in columns if id in (normalise(c), normalise(c.partition("/")[0]))]
         if not named:
             nearest = "".join(difflib.get_close_matches(id, columns, n=1, cutoff=0))
             raise ValueError(

@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from ttt.asking import ChangingAnswerError
 from ttt.evaluation import audit
-from ttt.exercises._projects.arena import wilson
+from ttt.exercises.arena import wilson
 from ttt.policy import sample
 from ttt.replay import Match
 from ttt.reports import Audit

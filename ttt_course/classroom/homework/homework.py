@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from ttt.exercises import Examples, Exercise, check
-from ttt.exercises._answers import same
-from ttt.exercises._homework import worked
-from ttt.exercises._outcome import is_big
+from ttt.exercises.homework import worked
+from ttt.exercises.outcome import is_big
+from ttt.exercises.readers import same
 from ttt_course.classroom.excerpt import Statement, needed, statements
 from ttt_course.classroom.homework.literals import Writer
 from ttt_course.cli import _own

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ttt.exercises._outcome import is_big
+from ttt.exercises.outcome import is_big
 from ttt.rules import Rules
 
 PUBLIC = ("ttt", "ttt.games", "ttt.agents")

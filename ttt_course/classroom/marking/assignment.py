@@ -6,8 +6,9 @@ from collections.abc import Collection, Sequence
 from functools import cache
 from pathlib import Path, PurePosixPath
 
-from ttt.exercises._catalogue import EXERCISES, LESSONS, MARKS, PROJECTS, find, spelling
+from ttt.exercises.catalogue import find, normalise
 from ttt.storage.files import read_json
+from ttt_course.answers import EXERCISES, LESSONS, PROJECTS
 from ttt_course.classroom.homework.homework import Homework
 from ttt_course.cli._lab import COURSE
 
@@ -17,6 +18,10 @@ HOMEWORK_CHECK = re.compile(r"""^[^#\n]*\bcheck\(\s*EXAMPLES\[["'](\w+)""", re.M
 DEFINITION = re.compile(r"^def (\w+)\(", re.MULTILINE)
 NAMES = LESSONS | {id: id.removeprefix("project-").replace("-", "_") for id in PROJECTS}
 NAMES["capstone"] = "capstone"
+# What is marked in each lesson, by its number, and in each project, by its id.
+MARKS = {number: [id for id in EXERCISES if id[:2] == number] for number in LESSONS} | {
+    id: [f"{id}/{n}" for n in range(1, len(p.milestones) + 1)] for id, p in PROJECTS.items()
+}
 OWN = "homework"
 HELPERS = (".py", ".npy", ".npz")
 
@@ -59,7 +64,7 @@ class Assignment:
     def checked(self, cells: Sequence[str]) -> set[str]:
         """The exercises for which the notebook calls `check`."""
         code = "\n".join(cells)
-        ours = {spelling(id) for id in CHECK.findall(code)} & {*EXERCISES, *PROJECTS}
+        ours = {normalise(id) for id in CHECK.findall(code)} & {*EXERCISES, *PROJECTS}
         return ours | set(HOMEWORK_CHECK.findall(code)) & set(self.marks.get(OWN, ()))
 
     def held(self, name: str, cells: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -149,8 +154,8 @@ def _pattern(name: str) -> re.Pattern[str]:
 
 def _key(typed: str) -> str:
     """A lesson as 3, 03 or its file's name, or a project by its id or its name."""
-    text = re.sub(r"^lesson-?|\.ipynb$", "", spelling(Path(typed).name))
-    spellings = {s: key for key in MARKS for s in (key, key.lstrip("0"), spelling(NAMES[key]))}
+    text = re.sub(r"^lesson-?|\.ipynb$", "", normalise(Path(typed).name))
+    spellings = {s: key for key in MARKS for s in (key, key.lstrip("0"), normalise(NAMES[key]))}
     if text not in spellings:
         (nearest,) = difflib.get_close_matches(text, spellings, n=1, cutoff=0)
         known = f"the lessons are 01 to {max(LESSONS)}. Did you mean {spellings[nearest]}?"

@@ -5,7 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from ttt.exercises._catalogue import EXERCISES, PROJECTS, spelling
+from ttt.exercises.catalogue import normalise
+from ttt_course.answers import TASKS
 from ttt_course.classroom.marking.assignment import shipped_stub
 from ttt_course.classroom.marking.marks import PASSED
 from ttt_course.classroom.marking.submissions import Submission
@@ -14,7 +15,9 @@ from ttt_course.classroom.marking.submissions import Submission
 WORD_FOR_WORD, RENAMED = 12, 40
 TOKEN = re.compile(r"\w+|\S")
 ASKING = re.compile(r"""^[^#\n]*\bsolution\(\s*(?:id\s*=\s*)?["']([^"'\n]+)""", re.MULTILINE)
-REACHING = re.compile(r"^[^#\n]*\bexercises(\._|\s+import\s+\(?\s*_)", re.MULTILINE)
+REACHING = re.compile(
+    r"^[^#\n]*\b(ttt_course|exercises(\.|\s+import\s+\(?\s*)(_|catalogue|endgames))", re.MULTILINE
+)
 
 
 def flags(submission: Submission) -> Iterator[str]:
@@ -24,8 +27,8 @@ def flags(submission: Submission) -> Iterator[str]:
     ]
     code = "\n".join(submission.cells + read)
     if REACHING.search(code):
-        yield "it reaches into the private part of ttt.exercises, where the solutions are"
-    asked = set(map(spelling, ASKING.findall(code)))
+        yield "it imports the code that holds the solutions"
+    asked = set(map(normalise, ASKING.findall(code)))
     passed = {
         c.partition("/")[0]: m.code for c, m in submission.marks.items() if m.verdict == PASSED
     }
@@ -36,7 +39,7 @@ def flags(submission: Submission) -> Iterator[str]:
 
 
 def _likeness(id: str, answer: str) -> Iterator[str]:
-    if not (task := (EXERCISES | PROJECTS).get(id)):
+    if not (task := TASKS.get(id)):
         return
     ours, stub = task.code(), shipped_stub(id)
     added = (Counter(_tokens(ours)) - Counter(TOKEN.findall(stub))).total()

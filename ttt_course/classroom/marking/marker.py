@@ -12,9 +12,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from ttt.exercises import Examples, check
-from ttt.exercises._checking import listeners
-from ttt.exercises._exercise import Function
-from ttt.exercises._report import Result
+from ttt.exercises.cards import Result
+from ttt.exercises.checking import listeners
+from ttt.exercises.task import Function
 from ttt_course.classroom.marking.marks import FAILED, PASSED, UNFINISHED, UNTRIED, VERDICTS, Mark
 
 SEED = 1_000  # for the projects' games, which are not those that the learners tried

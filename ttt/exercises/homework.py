@@ -1,0 +1,218 @@
+"""An instructor's own exercise, and the worked cases that stand for it where no solution may go."""
+
+import ast
+import inspect
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import deepcopy
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from ttt.exercises.cards import show
+from ttt.exercises.outcome import is_big
+from ttt.exercises.readers import Anything, same, whatever
+from ttt.exercises.task import Case, Drill, Function
+from ttt.game import Game, State
+from ttt.rules import Rules
+
+MOST_CASES = 20_000
+Arguments = tuple[Any, ...]
+
+
+class Exercise:
+    """A question of your own, which takes its name from the function `solution`.
+
+    `prompt` is Markdown, and `stub` is the code that a learner starts from. Each of `cases` is a
+    tuple of arguments, the simplest first. `diagnoses` is `{advice: a wrong function}`: an answer
+    that behaves like that function gets that advice.
+    """
+
+    def __init__(
+        self,
+        prompt: str,
+        stub: str,
+        solution: Function,
+        cases: Iterable[Any],
+        diagnoses: Mapping[str, Function] | None = None,
+    ) -> None:
+        for name, text in {"prompt": prompt, "stub": stub}.items():
+            if not isinstance(text, str):
+                raise TypeError(f"the {name} must be text, in quotes, not {text!r:.60}")
+        if not inspect.isfunction(solution) or not solution.__name__.isidentifier():
+            raise TypeError(f"solution must be a function made with def, not {solution!r:.60}")
+        self.prompt, self.stub = inspect.cleandoc(prompt), textwrap.dedent(stub).strip()
+        self.name, self.solution, self.diagnoses = solution.__name__, solution, diagnoses or {}
+        self.cases = _arguments(solution, cases)
+        _require_stub(self.stub, solution)
+        if not isinstance(self.diagnoses, Mapping) or not all(
+            isinstance(advice, str) and callable(slip) for advice, slip in self.diagnoses.items()
+        ):
+            raise TypeError(f"{self.name}: diagnoses must be {{advice: a wrong function}}")
+
+    def __repr__(self) -> str:
+        return f"<Exercise {self.name}, with {len(self.cases):,} cases>"
+
+
+class Examples:
+    """Cases with their answers, as `ttt homework` writes them into a learner's notebook.
+
+    Each of `cases` is (arguments, the right answer), and each of `diagnoses` lists its answers.
+    """
+
+    def __init__(
+        self,
+        header: str,
+        cases: Sequence[tuple[Arguments, Any]],
+        diagnoses: Mapping[str, Sequence[Any]] | None = None,
+        game: Rules | None = None,
+    ) -> None:
+        self.header, self.cases, self.game = header, cases, game
+        self.diagnoses = diagnoses or {}
+
+    def __repr__(self) -> str:
+        return f"<Examples of {self.header}: {len(self.cases):,} cases>"
+
+
+def worked(exercise: Exercise) -> Examples:
+    """Every case, with what the solution and each diagnosis make of it."""
+    answers = _answers(exercise, exercise.solution, "the solution")
+    if all(answer is None for answer in answers):
+        raise ValueError(f"{exercise.name}: the solution returns nothing")
+    slips = {}
+    for advice, slip in exercise.diagnoses.items():
+        slips[advice] = _answers(exercise, slip, who := f"the diagnosis {advice!r:.60}")
+        if all(map(same, slips[advice], answers)):
+            raise ValueError(f"{exercise.name}: {who} is right in every case, so it would pass")
+    games = [game for game in exercise.solution.__globals__.values() if isinstance(game, Rules)]
+    used = [game for game in games if any(game is v for v in _globals_of(exercise.solution))]
+    cases = list(zip(exercise.cases, answers, strict=True))
+    game = only[0] if len(only := used or games) == 1 else None
+    return Examples(_header(exercise.solution), cases, slips, game)
+
+
+def _globals_of(function: Function) -> Iterator[Any]:
+    """What the function takes from its module, inside comprehensions too."""
+    codes = [function.__code__]
+    for code in codes:
+        codes += [constant for constant in code.co_consts if inspect.iscode(constant)]
+        yield from (function.__globals__[n] for n in code.co_names if n in function.__globals__)
+
+
+def as_drill(exercise: Exercise | Examples) -> Drill:
+    """What `check` needs. A case is known by the identity of its arguments."""
+    examples = worked(exercise) if isinstance(exercise, Exercise) else exercise
+    known: dict[tuple[int, ...], tuple[int, Arguments]] = {}
+
+    def cases() -> Iterator[Case]:
+        for i, arguments in enumerate(_copies(given for given, _ in examples.cases)):
+            known[tuple(map(id, arguments))] = i, arguments  # kept, so that no id is used again
+            states = [one for one in arguments if isinstance(one, State)]
+            yield states[0] if states and isinstance(game, Game) else None, arguments
+
+    def giving(answers: Sequence[Any]) -> Function:
+        return lambda *arguments: _wanted(answers[known[tuple(map(id, arguments))][0]])
+
+    def position(*arguments: Any) -> dict[str, object]:
+        named = dict(zip(drill.parameters, arguments, strict=True))
+        rules = _game_among(arguments) or game
+        if rules is None or isinstance(rules, Game) or "state" not in named:
+            return {}
+        return {"Position": Anything(rules.format(named["state"]), bool)}
+
+    game = _game_among(examples.cases[0][0]) or examples.game
+    drill = Drill(
+        examples.header.partition("(")[0],
+        _signed(examples.header),
+        cases,
+        whatever,
+        slips={advice: giving(answers) for advice, answers in examples.diagnoses.items()},
+        hints=(),
+        discussion="",
+        expect=giving([answer for _, answer in examples.cases]),
+        context=position,
+        game=game if isinstance(game, Game) else None,
+    )
+    return drill
+
+
+def _game_among(arguments: Arguments) -> Rules | None:
+    games = (getattr(given, "game", given) for given in arguments)  # an MDP has one too
+    return next((game for game in games if isinstance(game, Rules)), None)
+
+
+def _wanted(answer: Any) -> Anything:
+    def first_difference(got: Any) -> tuple[None, str] | None:
+        if isinstance(answer, dict) and isinstance(got, dict) and is_big(answer):
+            for key, value in answer.items():
+                if key not in got or not same(got[key], value):
+                    has = show(got[key]) if key in got else "nothing"
+                    return None, f"{has} for {show(key)}, where {show(value)} is right"
+        return None
+
+    return Anything(show(answer), lambda got: same(got, answer), first_difference)
+
+
+def _copies(cases: Iterable[Arguments]) -> list[Arguments]:
+    """Lists and tables are copied, so that a change shows. One that is shared is copied once."""
+    memo: dict[int, Any] = {}
+    mutable = list, dict, set, np.ndarray
+    return [tuple(deepcopy(a, memo) if isinstance(a, mutable) else a for a in c) for c in cases]
+
+
+def _answers(exercise: Exercise, function: Function, who: str) -> list[Any]:
+    answers, copies = [], _copies(exercise.cases)
+    for given in copies:
+        try:
+            answers.append(whatever(function(*given)))
+        except Exception as error:
+            fault = f"{type(error).__name__} on {show(given)}: {error}"
+            raise ValueError(f"{exercise.name}: {who} raised {fault}") from error
+    cases = zip(exercise.cases, copies, strict=True)
+    pairs = {id(new): (new, old) for case in cases for old, new in zip(*case, strict=True)}
+    if not all(same(new, old) for new, old in pairs.values()):
+        raise ValueError(f"{exercise.name}: {who} changes its arguments, which no answer may do")
+    return answers
+
+
+def _arguments(solution: Function, cases: Iterable[Any]) -> list[Arguments]:
+    """With any defaults filled in. A function of one argument may be given its cases bare."""
+    defaults, found = solution.__defaults__ or (), []
+    count = len(inspect.signature(solution).parameters)
+    fewest = max(1, count - len(defaults))
+    if not isinstance(cases, Iterable):
+        raise TypeError(f"{solution.__name__}: cases must be a list, not {cases!r:.60}")
+    for case in islice(cases, MOST_CASES + 1):
+        given = case if type(case) is tuple and fewest <= len(case) <= count else (case,)
+        if not fewest <= len(given) <= count:
+            header = _header(solution)
+            raise ValueError(f"each case must be a tuple of arguments for {header}: {case!r:.80}")
+        found.append(given + defaults[len(defaults) - (count - len(given)) :])
+    if not 2 <= len(found) <= MOST_CASES:
+        limits = f"from 2 to {MOST_CASES:,} cases, so that some can be kept back"
+        raise ValueError(f"{solution.__name__} must have {limits}")
+    return found
+
+
+def _require_stub(stub: str, solution: Function) -> None:
+    try:
+        body = ast.parse(stub).body
+    except SyntaxError as error:
+        fault = f"{error.msg}, in its line {error.lineno}"
+        raise ValueError(f"{solution.__name__}: the stub is not Python: {fault}") from None
+    functions = [node for node in body if isinstance(node, ast.FunctionDef)]
+    headers = [f"{f.name}({', '.join(a.arg for a in f.args.args)})" for f in functions]
+    if _header(solution) not in headers:
+        raise ValueError(f"the stub must have `def {_header(solution)}:`, as the solution does")
+
+
+def _header(function: Function) -> str:
+    return f"{function.__name__}({', '.join(inspect.signature(function).parameters)})"
+
+
+def _signed(header: str) -> Function:
+    """A function that has this name and these parameters, and nothing else."""
+    names: dict[str, Function] = {}
+    exec(f"def {header}: ...", {}, names)
+    return names.popitem()[1]

@@ -1,0 +1,151 @@
+"""One call of a learner's function, and how to describe it when it goes wrong."""
+
+import linecache
+import sysconfig
+import traceback
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from typing import Any
+
+from ttt.exercises import watchdog
+from ttt.exercises.cards import TIC_TAC_TOE, show
+from ttt.exercises.catalogue import courses
+from ttt.exercises.readers import Anything, WrongKindError, matches
+from ttt.exercises.task import Case, Drill, Function
+from ttt.exercises.watchdog import Printed, TooSlow, timed
+from ttt.game import Game, State
+from ttt.mdp import MDP
+
+STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+NO_ENTRY = Anything("no entry", bool)
+
+
+@dataclass
+class Outcome:
+    """One call: what came back, in standard form if it has one, or what was raised."""
+
+    value: Any = None
+    wanted_kind: str = ""
+    error: BaseException | None = None
+    printed: str = ""
+
+    def agrees(self, other: "Outcome") -> bool:
+        if self.error or other.error:
+            return type(self.error) is type(other.error)
+        if self.wanted_kind or other.wanted_kind:
+            both = bool(self.wanted_kind and other.wanted_kind)
+            return both and show(self.value) == show(other.value)
+        return matches(self.value, other.value)
+
+
+def run(exercise: Drill, function: Function, arguments: Sequence[Any]) -> Outcome:
+    return attempt(function, arguments, exercise.read, watchdog.PATIENCE)
+
+
+def attempt(
+    function: Function, arguments: Sequence[Any], read: Callable[[Any], Any], seconds: float
+) -> Outcome:
+    outcome, printed = Outcome(), Printed()
+    with redirect_stdout(printed), redirect_stderr(printed), timed(seconds):
+        try:
+            outcome.value = function(*arguments)
+            if not isinstance(outcome.value, Anything):
+                outcome.value = read(outcome.value)
+        except WrongKindError as kind:
+            outcome.wanted_kind = str(kind)
+        except RecursionError as error:
+            # A thousand frames for each of thousands of cases would fill the memory.
+            outcome.error = RecursionError(f"it never stops calling itself{where(error)}")
+        except (Exception, SystemExit, TooSlow) as error:
+            outcome.error = error
+    outcome.printed = printed.getvalue().strip()
+    return outcome
+
+
+def describe(got: Outcome, wrong: int, total: int) -> str:
+    if isinstance(got.error, TooSlow):
+        waited = f"{watchdog.PATIENCE:g} seconds"
+        return f"It was stopped after {waited} on this one case. Does a loop never end?"
+    if got.error:
+        return "It raised an error."
+    if got.wanted_kind:
+        missing = " Is a `return` missing?" if got.value is None else ""
+        return f"It should return {got.wanted_kind}.{missing}"
+    if is_big(got.value):
+        return "The simplest position that it gets wrong is shown."
+    return f"It is wrong in {wrong:,} of {total:,} cases. The simplest is shown."
+
+
+def repeats(got: Outcome, wanted: Outcome) -> bool:
+    """Whether a list would be right if each item were in it once."""
+    lists = isinstance(got.value, list) and isinstance(wanted.value, list)
+    return lists and not got.wanted_kind and [*dict.fromkeys(got.value)] == wanted.value
+
+
+def evidence(
+    exercise: Drill, case: Case, got: Outcome, wanted: Outcome
+) -> tuple[State | None, dict[str, str]]:
+    """The board of a failing case, and labelled facts about it."""
+    board, arguments = case
+    value, expected, facts = got.value, wanted.value, {}
+    readable = not (got.error or got.wanted_kind)
+    for name, argument in zip(exercise.parameters, arguments, strict=True):
+        if isinstance(argument, MDP):
+            facts["mdp.gamma"] = show(argument.gamma)
+        elif isinstance(argument, State):
+            facts[name] = rules_of(exercise, case).format(argument)
+        elif not callable(argument) and not is_big(argument):
+            facts[name] = show(argument)
+    if isinstance(expected, dict) and is_big(expected) and is_big(value):
+        board, value, expected = _first_entry(value, expected)
+    elif isinstance(expected, Anything) and readable and (found := expected.witness(value)):
+        board, value = found[0], Anything(found[1], bool)
+    if exercise.context:
+        facts |= {label: show(fact) for label, fact in exercise.context(*arguments).items()}
+    facts["Expected"] = show(expected)
+    if got.error:
+        facts |= accident(got.error)
+    elif got.wanted_kind and isinstance(value, float):
+        facts["Came back"] = f"{round(value, 6)} (a float)"
+    else:
+        facts["Came back"] = show(value)
+    return board, facts | ({"It printed": got.printed} if got.printed else {})
+
+
+def rules_of(exercise: Drill, case: Case) -> Game:
+    return next(
+        (given for given in case[1] if isinstance(given, Game)), exercise.game or TIC_TAC_TOE
+    )
+
+
+def accident(error: BaseException) -> dict[str, str]:
+    """What cut a call short, and where, as a labelled fact."""
+    if isinstance(error, TooSlow):
+        return {"Stopped": where(error).strip() or "inside the library"}
+    return {"Raised": f"{type(error).__name__}: {error!s:.300}{where(error)}"}
+
+
+def is_big(value: object) -> bool:
+    return isinstance(value, dict | list | tuple) and len(value) > 12
+
+
+def _first_entry(got: Any, wanted: dict[State, Any]) -> tuple[State | None, Any, Any]:
+    """Of two whole tables, the simplest position in which they differ, and their entries."""
+    for state in reversed(TIC_TAC_TOE.states()) if isinstance(got, dict) else ():
+        ours, theirs = wanted.get(state, NO_ENTRY), got.get(state, NO_ENTRY)
+        comparable = state in wanted and isinstance(theirs, int | float)
+        if not (matches(theirs, ours) if comparable else theirs is ours):
+            return state, theirs, ours
+    return None, got, wanted
+
+
+def where(error: BaseException) -> str:
+    """The last line of the learner's own code that the error passed through."""
+    ours = {"ttt", *(course.module.partition(".")[0] for course in courses())}
+    for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
+        path, package = frame.f_code.co_filename, frame.f_globals.get("__package__") or ""
+        installed = path.startswith(STANDARD_LIBRARY) or "site-packages" in path
+        if not installed and package.partition(".")[0] not in ours:
+            return f"\nin line {number}: {linecache.getline(path, number).strip()}".rstrip(": ")
+    return ""

@@ -1,0 +1,161 @@
+"""What a project is made of, and how one of its milestones is tried."""
+
+import random
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+from unittest.mock import patch
+
+from ttt import checks
+from ttt.agents import Agent
+from ttt.agents.shared.planner import Planner
+from ttt.exercises.bare import Bare
+from ttt.exercises.outcome import accident, attempt
+from ttt.exercises.sketch import Sketch
+from ttt.exercises.task import Function, Task
+from ttt.exercises.watchdog import SLOWER, TooSlow
+
+ONE_CALL, WHOLE_CHECK = 8.0 * SLOWER, 18.0 * SLOWER  # seconds
+INSTEAD = {
+    "is_over": "A game is over when `game.moves(state)` is empty.",
+    "states": "Meet the states as you come to them.",
+    "all_states": "A state that is not in `mdp.states()` is finished, and worth 0.",
+    "q_value": "Work out the look-ahead from `mdp.transitions`.",
+    "q_values": "Work out the look-ahead from `mdp.transitions`.",
+}
+
+
+@dataclass
+class FailureError(Exception):
+    """Why a milestone is not reached.
+
+    `cause` is empty if the pattern does not give it away, and None if the finding says it all.
+    """
+
+    finding: str
+    cause: str | None = None
+    sketch: Sketch | None = None
+    facts: Mapping[str, str] = field(default_factory=dict)
+    arguments: tuple[Any, ...] = ()
+    out_of_time: bool = False
+
+
+class MisuseError(ValueError):
+    """The answer asked for something that cannot be done. `cause` says why it may have."""
+
+    def __init__(self, what: str, cause: str) -> None:
+        super().__init__(what)
+        self.cause = cause
+
+
+class OverBudget(TooSlow):
+    """The answer has made all the calls that it may."""
+
+
+class Milestone(NamedTuple):
+    title: str
+    test: Callable[["Trial"], str]  # says what it found to be right, or raises FailureError
+    hints: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Project(Task):
+    """A whole algorithm, to write from nothing."""
+
+    milestones: Sequence[Milestone]
+
+
+def milestone_numbers(task: Task, number: int | None) -> Sequence[int]:
+    """The one milestone that was asked for, or else all of them. An exercise has none."""
+    count = len(task.milestones) if isinstance(task, Project) else 0
+    if number is None:
+        return range(1, count + 1)
+    if not count:
+        raise ValueError(f"{task.id!r} has no milestones; only a project does")
+    return [checks.whole("milestone", number, 1, count)]
+
+
+class Trial:
+    """One milestone's use of an answer. All its games and luck come from `rng`."""
+
+    def __init__(self, answer: Function, rng: random.Random, deadline: float) -> None:
+        self._answer, self.rng, self._deadline = answer, rng, deadline
+        self.printed = ""
+
+    def luck(self) -> random.Random:
+        """A generator for the answer to keep, so that its use of it changes no game."""
+        return random.Random(self.rng.getrandbits(32))
+
+    def call(
+        self,
+        arguments: Callable[[], tuple[Any, ...]],
+        read: Callable[[Any], Any],
+        sketch: Callable[[], Sketch],
+        explain: Callable[[BaseException], str] = lambda error: "",
+    ) -> Any:
+        """What the answer returns, in standard form. `explain` names the cause of an error."""
+        given = arguments()
+        members = dict(vars(given[0]))
+        seconds = min(ONE_CALL, self._deadline - time.monotonic())
+        got = attempt(self._answer, given, read, seconds)
+        self.printed, error = got.printed, got.error
+        changed = [name for name, old in members.items() if vars(given[0]).get(name) is not old]
+        if isinstance(error, OverBudget):
+            failure = FailureError(f"It was stopped after {error}.", explain(error))
+        elif isinstance(error, TooSlow):
+            failure = FailureError(*_too_slow(seconds), out_of_time=True)
+        elif error:
+            failure = FailureError("It raised an error.", _explain(error) or explain(error) or None)
+        elif got.wanted_kind:
+            failure = FailureError(f"It should return {got.wanted_kind}.")
+            failure.cause = "A `return` is missing." if got.value is None else None
+            failure.facts = {"Came back": f"{got.value!r:.200}"}
+        elif changed:
+            finding = f"It changes `{changed[0]}` in its input, which its caller still needs."
+            failure = FailureError(f"{finding} Only read it.")
+        else:
+            return got.value
+        failure.facts = accident(error) if error else failure.facts
+        failure.sketch, failure.arguments = sketch(), arguments()
+        raise failure
+
+
+def _too_slow(seconds: float) -> tuple[str, str]:
+    if seconds < ONE_CALL:
+        finding = f"It was stopped when the check had taken {WHOLE_CHECK:g} seconds in all."
+        return finding, "It is slow, or this machine is. Check one milestone at a time."
+    cause = "A loop never ends, or it does far more work than it needs to."
+    return f"It was stopped after {ONE_CALL:g} seconds on this one call.", cause
+
+
+def _explain(error: BaseException) -> str:
+    if isinstance(error, MisuseError):
+        return error.cause
+    if isinstance(error, AttributeError) and isinstance(error.obj, Bare):
+        return f"{error.obj.__doc__} {INSTEAD.get(error.name or '', '')}".strip()
+    if isinstance(error, AttributeError) and isinstance(error.obj, str):
+        return "It looks inside a state. Each game writes its states in its own way: ask the rules."
+    if "'tuple' object" in str(error) and isinstance(error, AttributeError | TypeError):
+        return "It tries to change a tuple. Make your own copy with `list(...)`."
+    return ""
+
+
+@contextmanager
+def without_our_agents() -> Iterator[None]:
+    """Five members are easily wrapped as `Rules`, and then any of our agents would do the work."""
+
+    def own_only(build: Callable[..., None]) -> Callable[..., None]:
+        def guarded(agent: Agent, *arguments: Any, **settings: Any) -> None:
+            if type(agent).__module__.startswith("ttt."):
+                cause = "It calls one of the library's agents. This one is yours to write."
+                raise MisuseError(f"{type(agent).__name__} cannot be used in a project", cause)
+            build(agent, *arguments, **settings)
+
+        return guarded
+
+    with ExitStack() as patches:
+        for kind in (Agent, Planner):
+            patches.enter_context(patch.object(kind, "__init__", own_only(kind.__init__)))
+        yield

@@ -1,0 +1,303 @@
+"""The project on Monte Carlo tree search."""
+
+import math
+import random
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cache, partial
+from itertools import chain
+from typing import Any, NamedTuple
+
+from ttt.exercises import readers
+from ttt.exercises.project import FailureError, Milestone, OverBudget, Project, Trial
+from ttt.policy import best_moves
+from ttt.rules import Move
+from ttt_course.answers.projects import faults, games
+from ttt_course.answers.projects.games import Belief, Graph, Twists, signed, worth
+from ttt_course.answers.projects.referee import Referee
+
+SIMULATIONS = 1_000
+GROUP, SPARED = 15, 3  # positions that show one fault, and how many of them luck may cost
+
+ONE_SIDE = (
+    "It maximises for one side at every level, so it expects no defence. Each node must choose "
+    "for its own side to move."
+)
+FLAT = (
+    "It goes by the mean result of random play, and so never finds the opponent's best reply. "
+    "Grow the tree below the root, and let it choose there too."
+)
+GREEDY = (
+    "There is too little exploration: a move whose first rollouts go badly is never tried again. "
+    "Check the bonus in the selection rule."
+)
+BY_DEPTH = (
+    "It takes the sides to alternate down the tree, even when the turn has not changed. Ask "
+    "`game.turn` who chooses at each node."
+)
+EXHAUSTIVE = "It searches more than it was asked to. One simulation is one game, or part of one."
+
+
+def search(game: Any, state: Any, simulations: int, rng: random.Random) -> Any:
+    def new(state: Any) -> dict[str, Any]:
+        return {"state": state, "children": {}, "visits": 0, "total": 0}
+
+    def bound(node: Any, child: Any) -> Any:
+        bonus = 1.4 * math.sqrt(math.log(node["visits"]) / child["visits"])
+        return child["total"] / child["visits"] + bonus
+
+    root = new(state)
+    for _ in range(simulations):
+        node, path = root, []  # the path holds each node with the side that chose it
+        while moves := game.moves(node["state"]):
+            mover, children = game.turn(node["state"]), node["children"]
+            if untried := [move for move in moves if move not in children]:
+                move = rng.choice(untried)
+                children[move] = new(game.play(node["state"], move))
+            else:
+                move = max(moves, key=lambda move: bound(node, children[move]))
+            node = children[move]
+            path.append((node, mover))
+            if untried:
+                break
+        end = node["state"]
+        while moves := game.moves(end):
+            end = game.play(end, rng.choice(moves))
+        winner = game.winner(end)
+        root["visits"] += 1
+        for node, mover in path:
+            node["visits"] += 1
+            node["total"] += 0 if winner is None else 1 if winner == mover else -1
+    return max(root["children"], key=lambda move: root["children"][move]["visits"])
+
+
+def _for(mark: str, ending: Callable[[int], int], helped: bool) -> Belief:
+    """`mark`'s view of each result. If it is `helped`, the other side plays for that too."""
+    return Belief(
+        lambda mover, end: ending(worth(mark, end.winner)),
+        lambda *turns: 1,
+        lambda turn, values: max(values) if helped or turn == mark else min(values),
+    )
+
+
+@cache
+def _suspects(me: str) -> faults.Suspects:
+    return {
+        **{cause: beliefs for cause, beliefs in faults.COMMON.items() if cause != faults.NO_FLIP},
+        faults.DRAW: [_for(me, lambda result: result == 1, False), *faults.COMMON[faults.DRAW]],
+        ONE_SIDE: [_for(me, int, True)],
+        FLAT: [faults.AT_RANDOM],
+    }
+
+
+class Puzzle(NamedTuple):
+    """A position to ask about."""
+
+    graph: Graph
+    state: str
+
+    def liked(self, cause: str) -> Iterator[list[Move]]:
+        """For each form of a fault, the moves that it would like here."""
+        me, after, _ = self.graph.nodes[self.state]
+        if cause == BY_DEPTH:
+            yield best_moves({a: _by_depth(self.graph, after[a], me, -1) for a in after})
+        for belief in _suspects(me).get(cause, ()):
+            yield best_moves(self.graph.table(belief)[self.state])
+
+    @property
+    def margin(self) -> float:
+        """By how much random play favours a best move."""
+        means, right = self.graph.table(faults.AT_RANDOM)[self.state], self.right
+        return max(means[a] for a in right) - max(means[a] for a in means if a not in right)
+
+    @property
+    def right(self) -> list[Move]:
+        return self.graph.best_moves(self.state)
+
+    def catches(self, cause: str) -> bool:
+        """Whether the fault's first form would go wrong here at least half of the time."""
+        liked = next(self.liked(cause))
+        lucky = len(set(liked) & set(self.right))
+        if cause in (ONE_SIDE, BY_DEPTH):  # among ties these do as random play would
+            return not lucky and self.margin > 0
+        if cause == faults.DRAW and next(self.liked(ONE_SIDE)) != self.right:
+            return False  # a hope of winning would sway it, and look like that other fault
+        return lucky <= len(liked) / 2
+
+
+def _by_depth(graph: Graph, state: str, me: str, sign: int) -> float:
+    """The value for `me`, if every other level of the tree chooses against it."""
+    _, after, winner = graph.nodes[state]
+    values = [sign * _by_depth(graph, following, me, -sign) for following in after.values()]
+    return sign * max(values) if values else worth(me, winner)
+
+
+def _puzzles(graph: Graph) -> list[Puzzle]:
+    """The positions in which the choice matters, and that a search can see to the end of."""
+    small = [Puzzle(graph, state) for state in graph.unfinished if graph.size[state] <= 65]
+    return [puzzle for puzzle in small if len(puzzle.right) <= len(graph.truth[puzzle.state]) / 2]
+
+
+def _group(rng: random.Random, twists: Twists, wanted: Callable[[Puzzle], bool]) -> list[Puzzle]:
+    found: list[Puzzle] = []
+    while len(found) < GROUP:
+        on_a_board = rng.random() < 0.5
+        graph = games.board(rng, 5, twists) if on_a_board else games.maze(rng, 3, 6, 3, twists)
+        fitting = list(filter(wanted, _puzzles(graph)))
+        found += rng.sample(fitting, min(3, len(fitting)))
+    return found[:GROUP]
+
+
+def _ask(trial: Trial, puzzle: Puzzle, simulations: int, referee: Referee) -> Move:
+    graph, state = puzzle.graph, puzzle.state
+    legal = list(graph.nodes[state].after)
+
+    def read(move: Any) -> Move:
+        if isinstance(move, bool) or not isinstance(move, Hashable) or move not in legal:
+            raise readers.WrongKindError(f"one of the legal moves, {legal}")
+        return legal[legal.index(move)]
+
+    return trial.call(
+        lambda: (referee.game, referee.named(state), simulations, trial.luck()),
+        read,
+        partial(graph.sketch, state),
+        lambda error: EXHAUSTIVE if isinstance(error, OverBudget) else referee.explain(error),
+    )
+
+
+def _cause(puzzles: Sequence[Puzzle], moves: Sequence[Move]) -> str:
+    """The fault under which these moves are likeliest, if it foretells nearly all of them."""
+
+    def fit(likes: Sequence[Sequence[Move]]) -> tuple[float, float]:
+        hits = [(move in liked) / len(liked) for move, liked in zip(moves, likes, strict=True)]
+        return sum(math.log(0.02 + hit) for hit in hits), sum(map(bool, hits)) / len(hits)
+
+    fits = [(*fit([p.right for p in puzzles]), "")]
+    fits.append((*fit([list(p.graph.nodes[p.state].after) for p in puzzles]), ""))
+    for cause in [*_suspects("X"), BY_DEPTH]:
+        forms = zip(*(puzzle.liked(cause) for puzzle in puzzles), strict=True)
+        fits += [(*fit(likes), cause) for likes in forms]
+    return max((likelihood, cause) for likelihood, foretold, cause in fits if foretold >= 0.9)[1]
+
+
+def _solves(trial: Trial, groups: Sequence[Sequence[Puzzle]], long: bool = False) -> str:
+    simulations, puzzles = SIMULATIONS // 4 if long else SIMULATIONS, list(chain(*groups))
+    referees = [Referee(p.graph, 160 * simulations, fresh=True, tree=long) for p in puzzles]
+    moves = [_ask(trial, p, simulations, r) for p, r in zip(puzzles, referees, strict=True)]
+    wrong = [i for i, p in enumerate(puzzles) if moves[i] not in p.right]
+    failed = [i for i in wrong if sum(j // GROUP == i // GROUP for j in wrong) > SPARED]
+    if not failed:
+        return f"a best move in {len(puzzles) - len(wrong)} of {len(puzzles)} positions"
+    i = min(failed, key=lambda i: puzzles[i].graph.size[puzzles[i].state])
+    (graph, state), move = puzzles[i], moves[i]
+    cause = ""
+    if sum(_is_starved(puzzles[j], referees[j]) for j in failed) > len(failed) / 2:
+        cause = GREEDY
+    elif not long:  # a wider sample tells the faults apart
+        telling = ONE_SIDE, FLAT, faults.DRAW, faults.DRAW
+        more = [p for cause in telling for p in _catching(trial, games.PLAIN, cause)]
+        more_moves = [_ask(trial, p, simulations, Referee(p.graph, fresh=True)) for p in more]
+        cause = _cause(puzzles + more, moves + more_moves)
+    game = (referee := Referee(graph, tree=long)).game
+    raise FailureError(
+        f"It chooses a worse move in {len(wrong)} of {len(puzzles)} positions.",
+        cause,
+        graph.sketch(state, {move: "your choice"}, [move]),
+        {
+            "Your move": f"{move}, worth {signed(graph.truth[state][move])}",
+            "A best move": f"{graph.best_moves(state)[0]}, worth {signed(graph.value(state))}",
+        },
+        (game, referee.named(state), simulations, trial.luck()),
+    )
+
+
+def _is_starved(puzzle: Puzzle, referee: Referee) -> bool:
+    """Whether it played just one game after the best moves."""
+    nodes = puzzle.graph.nodes
+    following = [nodes[puzzle.state].after[a] for a in puzzle.right]
+    tried = [referee.tried[s, reply] for s in following for reply in nodes[s].after]
+    return sum(tried) == 1 < len(tried)
+
+
+def _catching(trial: Trial, twists: Twists, cause: str) -> list[Puzzle]:
+    return _group(trial.rng, twists, lambda puzzle: puzzle.catches(cause))
+
+
+def _rollouts(trial: Trial) -> str:
+    def plain(value: int, puzzle: Puzzle) -> bool:
+        return puzzle.margin >= 0.4 and puzzle.graph.value(puzzle.state) == value
+
+    return _solves(trial, [_group(trial.rng, games.PLAIN, partial(plain, v)) for v in (1, 0)])
+
+
+def _catches(twists: Twists, causes: Sequence[str], trial: Trial) -> str:
+    return _solves(trial, [_catching(trial, twists, cause) for cause in causes])
+
+
+def _tree(trial: Trial) -> str:
+    groups = [_catching(trial, games.PLAIN, cause) for cause in (FLAT, ONE_SIDE, faults.DRAW)]
+    hidden = [_puzzles(games.hidden_win(trial.rng))[-1] for _ in range(GROUP)]
+    return _solves(trial, [*groups, hidden])
+
+
+def _too_big(trial: Trial) -> str:
+    races = [games.race(trial.rng, 31) for _ in range(GROUP)]
+    return _solves(trial, [[Puzzle(graph, graph.start) for graph in races]], long=True)
+
+
+PROJECT = Project(
+    "project-mcts",
+    search,
+    [
+        Milestone(
+            "Rollouts",
+            _rollouts,
+            [
+                "No tree is needed yet. Share the simulations among the moves, and finish each "
+                "game at random.",
+                "Score each game for the side to move in `state`: 1, 0 or −1. Return the move "
+                "with the best mean.",
+            ],
+        ),
+        Milestone(
+            "Expect a defence",
+            _tree,
+            [
+                "A node needs its state, its children, its visits and its total result. One "
+                "simulation goes down the tree, adds a node, rolls out, and credits the path.",
+                "Going down, try each move once. After that, take the child with the highest "
+                "mean + c·√(ln N / n), where N is the parent's visits and n the child's.",
+                "Keep each node's total for the side that moved *into* it. Then every parent can "
+                "simply take the highest.",
+            ],
+        ),
+        Milestone(
+            "The last mover may lose",
+            partial(_catches, games.MISERE, [faults.LAST_MOVER]),
+            [
+                "Does any line of your code assume who has won?",
+                "Have the rollout return `game.winner(end)`, and not a number.",
+            ],
+        ),
+        Milestone(
+            "The turn may stay",
+            partial(_catches, games.AGAIN, [faults.ALWAYS_FLIP, BY_DEPTH]),
+            [
+                "Do you flip the result at each level on the way up? Two levels may now belong "
+                "to the same side.",
+                "Note `game.turn` of the parent as you go down, and compare it with the winner.",
+            ],
+        ),
+        Milestone(
+            "Too big to solve",
+            _too_big,
+            [
+                "This game is 31 moves long, so the tree never nears the end. All that the search "
+                "knows comes from rollouts. Does each one reach the end of the game?",
+                "Add one node for each simulation, and no more.",
+            ],
+        ),
+    ],
+    discussion="No sign is ever flipped. The rollout gives the winner, and each node on the path "
+    "is credited for the side that chose it, so a turn that stays needs no special care. The most "
+    "visited move is played, since a high mean from few visits may be luck.",
+)
