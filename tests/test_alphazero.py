@@ -41,7 +41,7 @@ def test_a_search_with_a_true_judge_and_a_flat_prior_makes_no_mistake(game):
     for board in oracle.UNFINISHED:
         state = oracle.state(board)
         first = judge(state)
-        root = PUCT(game, judge, c=0.5, gamma=1).search(state, first, 100)
+        root = PUCT(game, state, first, judge, c=0.5, gamma=1).grow(100)
         assert root.visits == 101 == 1 + sum(child.visits for child in root.children.values())
         assert max(root.children, key=lambda a: root.children[a].visits) in oracle.sound_moves(
             board
@@ -57,7 +57,7 @@ def test_with_nothing_to_find_the_visits_follow_the_prior():
             dict.fromkeys(free, 0) | dict(zip(free, (0.6, 0.3, 0.1), strict=False)), 0.0
         )
 
-    root = PUCT(game, judge, c=1.5, gamma=1).search(game.start, judge(game.start), 200)
+    root = PUCT(game, game.start, judge(game.start), judge, c=1.5, gamma=1).grow(200)
     assert [root.children[cell].visits for cell in range(3)] == pytest.approx([120, 60, 20], abs=1)
 
 
@@ -79,7 +79,7 @@ def test_each_example_holds_the_discounted_result_for_its_mover(game):
 def test_symmetry_turns_a_board_and_its_visits_together(size, images):
     game = Game(*size)
     agent, state = AlphaZero(game), game.play(game.play(game.start, 0), 1)
-    agent._examples = [agent._self_play()[0]._replace(state=state, visits={2: 5})]
+    agent.examples = [agent._self_play()[0]._replace(state=state, visits={2: 5})]
     boards, legal, visits, _ = agent._batch()
     found = {
         (*np.argmax(board.reshape(3, -1)[1:], axis=1).tolist(), int(row.argmax()))
@@ -98,7 +98,7 @@ def test_asking_changes_nothing_and_the_buffer_and_the_memo_are_bounded(game, mo
         asked.train(5).predict(game.start).prior.clear()
         asked.move(game.start)
     assert asked.predict(game.start) == plain.predict(game.start)
-    assert len(asked._examples) == 40
+    assert len(asked.examples) == 40
     assert len(asked._judged) <= 10
 
 

@@ -209,8 +209,8 @@ def test_speed_changes_no_answer(game):
     assert (slow.states(), slow.symmetries) == (game.states(), game.symmetries)
     quick_search, slow_search = Minimax(game), Minimax(slow)
     for state in game.states():
-        assert game.moves(state) == Game.moves(game, state)
-        assert game.winner(state) == Game.winner(game, state)
+        assert game.moves(state) == slow.moves(state)
+        assert game.winner(state) == slow.winner(state)
         assert quick_search.value(state) == slow_search.value(state)
     for size in ((3, 3, 3), (4, 6, 3), (7, 1, 2)):
         games = Game(*size), Unchanged(*size)
@@ -220,7 +220,7 @@ def test_speed_changes_no_answer(game):
                 lambda g: Minimax(g, depth=3),
             ):
                 assert make(games[0]).scores(state) == make(games[1]).scores(state)
-        tables = [QLearning(g, alpha=0.5).train(300).learned_parts()["q"] for g in games]
+        tables = [QLearning(g, alpha=0.5).train(300).Q for g in games]
         assert tables[0] == tables[1]
 
 
@@ -352,7 +352,9 @@ def test_games_agents_and_mdps_can_be_copied_and_sent_to_a_worker(name):
 
 
 def test_a_game_that_is_changed_is_listed_again():
-    game = Nim(5)
+    with pytest.raises(AttributeError, match="start cannot be changed"):
+        Nim(5).start = (3, "X")
+    game = type("MyNim", (Nim,), {})(5)
     assert len(game.states()) == 10
     game.start = (3, "X")
     assert len(game.states()) == 6

@@ -126,11 +126,13 @@ def test_sampling_sees_luck_that_seldom_shows(game):
     assert simulate(game, drawn, drawn, 30_000).o == approx(expected, abs=4 * expected**0.5)
 
 
-def test_a_billion_games_of_a_fixed_function_need_few_asks(game):
+def test_only_the_librarys_own_players_can_play_a_billion_games(game):
+    assert simulate(game, Minimax(game), Minimax(game), 10**9).draw == 10**9
     asked = []
     first = as_policy(game, lambda state: asked.append(state) or game.moves(state)[0])
-    assert simulate(game, first, first, 10**9).x == 10**9
-    assert len(asked) == 7 * 1000
+    with pytest.raises(ValueError, match=r"one by one.*up to 10,000,000.*odds"):
+        simulate(game, first, first, 10**9)
+    assert not asked
 
 
 @pytest.mark.parametrize(

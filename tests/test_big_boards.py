@@ -11,16 +11,16 @@ from ttt import (
     MDP,
     Game,
     audit,
-    dealing,
+    match,
     mistakes,
     odds,
     play_game,
     plots,
     simulate,
-    speed,
     uniform,
 )
 from ttt.agents import MCTS, READY_MADE, AlphaZero, Minimax, OpenLines, mcts, ready_made
+from ttt.game import CACHE
 from ttt.widgets import Board, BoardChooser
 
 SIZES = [(4, 4, 4), (3, 19, 4), (19, 1, 3), (19, 19, 5)]
@@ -43,8 +43,8 @@ def test_a_game_is_played_typed_drawn_and_sampled(size):
 
 
 def test_sampling_in_batches_loses_no_game(monkeypatch):
-    monkeypatch.setattr(dealing, "BATCH", 300)
-    monkeypatch.setattr(dealing, "MAX_LISTED_CELLS", 0)
+    monkeypatch.setattr(match, "BATCH", 300)
+    monkeypatch.setattr(match, "MAX_LISTED_CELLS", 0)
     game = Game()
     counts = simulate(game, uniform(game), uniform(game), 4000)
     assert counts.x + counts.draw + counts.o == 4000
@@ -97,11 +97,9 @@ def test_caches_stay_bounded_through_long_play():
         while moves := game.moves(state):
             agent.scores(state)
             state, asked = game.play(state, rng.choice(moves)), asked + 1
-    bitboards, rules = speed.shortcuts(game), (game.play, game.moves, game.winner, game._choices)
-    sizes = [len(bitboards._has_line), len(bitboards._empty)]
-    sizes += [rule.cache_info().currsize for rule in rules]
-    assert max(sizes) <= speed.memo_size(game) < asked
-    assert len(agent._memo) <= 1 + mcts.MEMO_SIZE // 361 < asked
+    assert game._has_line.cache_info().currsize <= CACHE
+    assert game._free.cache_info().currsize <= CACHE
+    assert len(agent._searched) <= 1 + mcts.MEMO_SIZE // 361 < asked
 
 
 def test_the_chooser_changes_the_game_and_keeps_the_seats():

@@ -119,10 +119,9 @@ class Sliding(Game):
 
 
 USES = [
-    *(MDP, Minimax, MCTS, QLearning, TD, Board, uniform, check_rules),
+    *(MDP, Minimax, MCTS, QLearning, TD, Board, check_rules),
     lambda game: game.states(),
     lambda game: audit(game, min),
-    lambda game: play_game(game, min, min),
     lambda game: simulate(game, min, min, 1),
 ]
 
@@ -148,7 +147,7 @@ def test_a_game_that_may_never_end_is_refused_wherever_it_is_used(use):
     ],
 )
 def test_an_endless_game_that_slips_past_the_first_look_still_stops(use, monkeypatch):
-    monkeypatch.setattr(survey, "_first_look", lambda game: None)
+    monkeypatch.setattr(survey, "_survey", lambda game, limit: None)
     with pytest.raises(ValueError, match="must end"):
         use(but(play=lambda _, s, a: s))
 

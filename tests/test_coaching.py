@@ -9,7 +9,7 @@ from controls import click, labels, part, text
 
 from ttt import Game, uniform
 from ttt.agents import MCTS, QLearning
-from ttt.replay import Match
+from ttt.match import Match
 from ttt.widgets import Board
 from ttt.widgets._coach import Coach
 

@@ -73,10 +73,10 @@ def test_a_budget_gives_the_deepest_search_that_fits(budget):
 
 def test_the_clock_stops_a_search_in_the_middle(monkeypatch):
     ticks, game = itertools.count(), Game(19, 19, 5)
-    monkeypatch.setattr("ttt.agents.shared.deepening.time.perf_counter", lambda: next(ticks) / 1000)
+    monkeypatch.setattr("ttt.agents.minimax.time.perf_counter", lambda: next(ticks) / 1000)
     agent = Minimax(game, seconds=0.5)
     assert agent.scores(game.start) == dict.fromkeys(game.cells, 0)
-    assert agent.nodes == 361 + 500
+    assert agent.nodes == 500
 
 
 def test_one_ply_with_open_lines_blocks_on_the_biggest_board():

@@ -141,7 +141,7 @@ def test_evaluation_leaves_nothing_behind_in_a_learner(game):
     simulate(game, watched, uniform(game), 100)
     mistakes(game, watched)
     watched.train(500), left_alone.train(500)
-    assert watched._Q.keys() == left_alone._Q.keys()
+    assert watched.Q.keys() == left_alone.Q.keys()
     for state in map(oracle.state, oracle.UNFINISHED):
         assert watched.scores(state) == left_alone.scores(state)
         assert watched.visits(state) == left_alone.visits(state)

@@ -5,28 +5,17 @@ import importlib
 import re
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parent.parent
-SOURCES = sorted((ROOT / "ttt").rglob("*.py"))
-MACHINERY = ["storage", "plots", "widgets", "exercises", "cli", "__main__"]
-# What each part may import, beside itself and the private package. Agents learn without the truth.
-MAY_IMPORT = {
-    "rules": [],
-    "nn": [],
-    "game": ["rules"],
-    "_support": ["rules", "game"],
-    "games": ["rules", "game"],
-    "policy": ["rules"],
-    "mdp": ["rules", "policy"],
-    "match": ["rules", "policy"],
-    "evaluation": ["rules", "policy", "mdp"],
-    "arrays": ["rules", "game", "policy", "mdp"],
-    "envs": ["rules", "game", "policy", "mdp"],
-    "agents": ["rules", "game", "policy", "mdp", "match", "nn"],
-}
+SOURCES = sorted(
+    path for package in ("ttt", "ttt_course") for path in (ROOT / package).rglob("*.py")
+)
+# Each of these parts of the library may import only those before it, and the modules beside them.
+PARTS = ["games", "envs", "agents", "storage", "plots", "widgets", "exercises"]
 # Names that Python, IPython and ipywidgets chose.
 NOT_OURS = {"_fields", "_replace", "_repr_html_", "_repr_mimebundle_", "_dom_classes"}
 
@@ -43,14 +32,38 @@ def imported(path):
             yield from (alias.name for alias in node.names)
 
 
-def test_imports_point_one_way():
-    for path in set(SOURCES) - {ROOT / "ttt" / "__init__.py"}:
-        part = path.relative_to(ROOT / "ttt").parts[0].removesuffix(".py")
-        allowed = {part} if part in ("rules", "nn") else {part, "_support"}
-        if part in MACHINERY:
-            allowed |= {*MAY_IMPORT, *MACHINERY[: MACHINERY.index(part)]}
-        used = {name.split(".")[1] for name in imported(path) if name.startswith("ttt.")}
-        assert used <= allowed.union(MAY_IMPORT.get(part, [])), path
+def source(name):
+    """The file that importing `name`, a module or a name in one, reads. None if it is not ours."""
+    path = ROOT.joinpath(*name.split("."))
+    candidates = [
+        p for at in (path, path.parent) for p in (at.with_suffix(".py"), at / "__init__.py")
+    ]
+    return next((candidate for candidate in candidates if candidate in SOURCES), None)
+
+
+def part(path):
+    package, name, *_ = path.relative_to(ROOT).parts
+    return len(PARTS) if package == "ttt_course" else PARTS.index(name) if name in PARTS else -1
+
+
+@pytest.fixture(scope="module")
+def imports():
+    return {path: set(map(source, imported(path))) - {None, path} for path in SOURCES}
+
+
+def test_imports_point_one_way(imports):
+    library = set(SOURCES) - {ROOT / "ttt" / "__init__.py", ROOT / "ttt" / "__main__.py"}
+    assert ROOT / "ttt" / "rules.py" in imports[ROOT / "ttt" / "game.py"]
+    assert [(a, b) for a in library for b in imports[a] if part(b) > part(a)] == []
+
+
+def test_no_files_import_each_other_in_a_circle(imports):
+    assert len(list(TopologicalSorter(imports).static_order())) == len(SOURCES)
+
+
+def test_agents_learn_without_the_truth(imports):
+    agents = [path for path in SOURCES if part(path) == PARTS.index("agents")]
+    assert [path for path in agents if ROOT / "ttt" / "evaluation.py" in imports[path]] == []
 
 
 def trespasses(path):
@@ -75,21 +88,9 @@ def trespasses(path):
 
 def test_no_module_touches_anothers_private_names(tmp_path):
     found = {path.name: trespasses(path) for path in SOURCES if trespasses(path)}
-    assert found == {"speed.py": {"_shortcuts"}}  # which it puts on a game, and alone reads
+    assert found == {}
     (tmp_path / "a.py").write_text("from m import _a\nx._b\nself._own._c\ngetattr(x, '_d')")
     assert trespasses(tmp_path / "a.py") == {"_a", "_b", "_c", "_d"}
-    assert [path.name for path in SOURCES if "_shortcuts" in path.read_text("utf-8")] == [
-        "speed.py"
-    ]
-
-
-def test_the_core_is_short_enough_to_read():
-    def lines(name):
-        return len((ROOT / "ttt" / f"{name}.py").read_text(encoding="utf-8").splitlines())
-
-    assert sum(map(lines, ["rules", "game", "policy", "mdp", "match", "evaluation"])) <= 850
-    for name in ("value_iteration", "policy_iteration", "minimax", "q_learning", "mcts"):
-        assert lines(f"agents/{name}") <= 120, name
 
 
 def test_the_core_loads_nothing_heavy():

@@ -25,11 +25,11 @@ def test_it_converges_on_the_discounted_minimax_values(game, symmetry, episodes)
 def test_training_resumes_and_questions_change_nothing(game, symmetry):
     straight = QLearning(game, alpha=0.5, symmetry=symmetry, seed=3).train(2000)
     paused = QLearning(game, alpha=0.5, symmetry=symmetry, seed=3).train(1000)
-    rows = len(paused._Q)
+    rows = len(paused.Q)
     audit(game, paused)
     paused.move(game.start)
     paused.reseeded(9).move(game.start)
-    assert len(paused._Q) == rows
+    assert len(paused.Q) == rows
     assert table(paused.train(1000)) == table(straight)
     assert table(QLearning(game, alpha=0.5, symmetry=symmetry, seed=4).train(2000)) != table(
         straight

@@ -12,6 +12,7 @@ import re
 import time
 from pathlib import Path
 
+import attrs
 import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
@@ -87,9 +88,7 @@ def settings() -> str:
     lines = ["| Class | Setting | Default | Allowed | Meaning |", "|---|---|---|---|---|"]
     for name in agents.__all__:
         kind = getattr(agents, name)
-        for i, (key, setting) in enumerate(
-            (accepted(kind) if isinstance(kind, type) else {}).items()
-        ):
+        for i, (key, setting) in enumerate((accepted(kind) if attrs.has(kind) else {}).items()):
             cells = f"`{name}`" * (i == 0), f"`{key}`", f"`{setting.default!r}`"
             lines.append(f"| {' | '.join([*cells, setting.allowed, setting.about])} |")
     return "\n".join([*lines, ""])

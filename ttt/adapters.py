@@ -1,6 +1,7 @@
 """The forms in which people's own players take a board, and give back a move."""
 
 import contextlib
+import os
 import traceback
 from collections.abc import Callable, Mapping
 from numbers import Integral
@@ -64,7 +65,7 @@ def answer_of(
         answer = choose(FORMS[board](game, state))
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
-        ours = str(Path(__file__).parent), contextlib.__file__
+        ours = str(Path(__file__).parent) + os.sep, contextlib.__file__
         own = [frame for frame in frames if not frame.filename.startswith(ours)]
         place = "".join(f" (line {f.lineno} of {Path(f.filename).name})" for f in own[-1:])
         raise fault(f"raised {type(error).__name__}: {error}{place}") from error

@@ -1,17 +1,21 @@
 """Asking a policy: its answers are checked, and for exact work they must not change."""
 
 import math
-from collections.abc import Callable, Mapping
+import time
+from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
 from ttt.game import Game
 from ttt.outcomes import checked_answer
 from ttt.rules import Move, Position, Rules, choices
-from ttt.settings import Setting
+from ttt.settings import setting
 
 # A player that may have luck of its own is asked again, and most often where a toss is likeliest.
 ASKS, OPENING_ASKS = 2, 20
+# Before it is said never to lose, it is taken through the whole proof again: at least so many
+# times, and then until it has had the most rounds, or asks, or seconds of work.
+FEWEST_ROUNDS, MOST_ROUNDS, MOST_ASKS, MOST_SECONDS = 10, 200, 40_000, 2
 
 
 class ChangingAnswerError(ValueError):
@@ -47,8 +51,9 @@ def require_function(
     return function
 
 
-def policy_setting(about: str) -> Setting[Callable[[Position], Mapping[Move, float]] | None]:
-    return Setting(None, about, "a policy", lambda n, v, owner: require_policy(n, v, owner.game))
+def policy_setting(about: str) -> Any:
+    """A setting that is a policy for the agent's game, or None."""
+    return setting(None, about, "a policy", lambda n, v, agent: require_policy(n, v, agent.game))
 
 
 def is_fixed(policy: object) -> bool:
@@ -79,7 +84,7 @@ def ask(game: Rules, policy: Callable[[Position], object], state: Position) -> d
 def answers_of(mdp: Any, policy: Any) -> dict[Position, dict[Move, float]]:
     """What `policy` does in every unfinished state of `mdp`, checked."""
     if mdp.game:
-        steady = Steady(mdp.game, policy, "the policy")
+        steady = CheckedPolicy(mdp.game, policy, "the policy")
         return {state: steady(state) for state in mdp.states()}
     if not callable(policy):
         form = "a function from a state to {action: probability}"
@@ -90,11 +95,12 @@ def answers_of(mdp: Any, policy: Any) -> dict[Position, dict[Move, float]]:
 def agree(one: Mapping[Move, float], other: Mapping[Move, float]) -> bool:
     """Whether two checked answers are the same, but for rounding."""
     return one == other or (
-        one.keys() == other.keys() and all(abs(one[move] - other[move]) < 1e-6 for move in one)
+        one.keys() == other.keys()
+        and all(math.isclose(one[a], other[a], rel_tol=1e-5) for a in one)
     )
 
 
-class Steady:
+class CheckedPolicy:
     """`policy`, for exact work: answers are checked and kept, and one that changes is refused."""
 
     is_fixed = True
@@ -109,18 +115,39 @@ class Steady:
         if state not in self._answers:
             first = ask(self._game, self._policy, state)
             if not self._trusted:
-                self._confirm(state, first)
+                for _ in range(1, OPENING_ASKS if state in self._opening else ASKS):
+                    self._ask_again(state, first)
             self._answers[state] = first
         return self._answers[state]
 
-    def _confirm(self, state: Position, first: dict[Move, float]) -> None:
-        for _ in range(1, OPENING_ASKS if state in self._opening else ASKS):
-            if not agree(first, again := ask(self._game, self._policy, state)):
-                raise ChangingAnswerError(
-                    self._name,
-                    "answers differently each time, so it has no exact figures: "
-                    f"{where(self._game, state)}it gave {first!r:.80}, and then {again!r:.80}",
-                )
+    @property
+    def may_hide_luck(self) -> bool:
+        """Whether it is somebody's own player, and has named just one move each time."""
+        return not self._trusted and all(len(answer) == 1 for answer in self._answers.values())
+
+    def confirm(self, states: Sequence[Position]) -> None:
+        """Ask about `states` many more times, because a proof rests on those answers.
+
+        They come in the order of play, so that luck which is drawn once a game shows too.
+        """
+        deadline = time.process_time() + MOST_SECONDS
+        for rounds in range(0 if self._trusted else MOST_ROUNDS):
+            spent = rounds * len(states) >= MOST_ASKS or time.process_time() > deadline
+            if spent and rounds >= FEWEST_ROUNDS:
+                return
+            for state in states:
+                self._ask_again(state, self(state))
+
+    def _ask_again(self, state: Position, first: dict[Move, float]) -> None:
+        answer = self._policy(state)
+        if type(answer) is dict and answer == first:
+            return
+        if not agree(first, again := _tidied(self._game, state, answer)):
+            raise ChangingAnswerError(
+                self._name,
+                "answers differently each time, so it has no exact figures: "
+                f"{where(self._game, state)}it gave {first!r:.80}, and then {again!r:.80}",
+            )
 
 
 def _tidied(game: Rules, state: Position, answer: object) -> dict[Move, float]:

@@ -7,15 +7,15 @@ One walk gives every probability. A position's chances are the average of those 
 except where an opponent who knows the policy is to move, and takes the best of them.
 """
 
-from collections.abc import Callable
+import math
 from functools import lru_cache
 from typing import TypeAlias
 
-from ttt.asking import Steady
-from ttt.policy import Policy, evenly, uniform
+from ttt.asking import CheckedPolicy
+from ttt.policy import Policy, evenly
 from ttt.promises import require_small
 from ttt.reports import Audit, Odds, SeatReport, SomeMistakes, figures
-from ttt.rules import OTHER, Move, Position, Rules, choices, remembered, result
+from ttt.rules import OTHER, Graph, Move, Position, Rules, choices, result
 
 Line: TypeAlias = tuple[Move, ...]
 # For one seat: its chances of a win, a draw and a loss, and the moves that it expects to see
@@ -25,24 +25,30 @@ Outlook: TypeAlias = tuple[float, float, float, float]
 
 def odds(game: Rules, x: Policy, o: Policy) -> Odds:
     """The exact chances of each result when `x` plays `o`."""
-    require_small(game, "working out exact odds")
-    x, o = Steady(game, x, "x"), Steady(game, o, "o")
-    return Odds(*figures(_Walk(game, "X", x, rival=o).outlook(game.start)[:3], x, o))
+    graph = require_small(game, "working out exact odds")
+    x, o = CheckedPolicy(game, x, "x"), CheckedPolicy(game, o, "o")
+    return Odds(*figures(_Walk(game, graph, "X", x, rival=o).outlook(game.start)[:3], x, o))
 
 
 def audit(game: Rules, policy: Policy) -> Audit:
     """How `policy` fares in each seat, against the random player and at worst."""
-    require_small(game, "an audit")
-    policy = Steady(game, policy, "the policy")
+    graph = require_small(game, "an audit")
+    player = CheckedPolicy(game, policy, "the policy")
 
     def report(seat: str) -> SeatReport:
-        usual = _Walk(game, seat, policy, rival=uniform(game)).outlook
-        worst = _Walk(game, seat, policy, rival=None).outlook
-        win, draw, loss = figures(usual(game.start)[:3], policy)
-        _, _, worst_loss = figures(worst(game.start)[:3], policy)
-        return SeatReport(win, draw, loss, worst_loss, _losing_line(game, seat, policy, worst))
+        usual = _Walk(game, graph, seat, player, rival=lambda state: evenly(graph[state]))
+        worst = _Walk(game, graph, seat, player, rival=None)
+        win, draw, loss, _ = usual.outlook(game.start)
+        *others, worst_loss, _ = worst.outlook(game.start)
+        if line := _losing_line(game, graph, seat, player):
+            worst_loss = max(worst_loss, math.ulp(0))  # a chance too small for a float is not none
+        else:
+            met = [state for state in graph if state in worst.known and graph[state]]
+            player.confirm([state for state in met if game.turn(state) == seat])
+        win, draw, loss = figures([win, draw, loss], player)
+        return SeatReport(win, draw, loss, figures([*others, worst_loss], player)[-1], line)
 
-    return Audit(report("X"), report("O"))
+    return Audit(report("X"), report("O"), player.may_hide_luck)
 
 
 def mistakes(game: Rules, policy: Policy) -> tuple[Position, ...]:
@@ -50,10 +56,13 @@ def mistakes(game: Rules, policy: Policy) -> tuple[Position, ...]:
 
     Every unfinished position counts, including those that the policy's own play avoids.
     """
-    require_small(game, "listing mistakes")
-    steady = Steady(game, policy, "the policy")
-    found = [s for s, sound in _sound_moves(game).items() if not sound.issuperset(steady(s))]
-    return SomeMistakes(found) if steady.is_estimate else tuple(found)
+    graph = require_small(game, "listing mistakes")
+    player, truth = CheckedPolicy(game, policy, "the policy"), _perfect_results(game, graph)
+    unfinished = [state for state in graph if graph[state]]
+    found = [s for s in unfinished if any(truth[graph[s][move]] != truth[s] for move in player(s))]
+    if not found:
+        player.confirm(unfinished)
+    return SomeMistakes(found) if player.is_estimate else tuple(found)
 
 
 def best_response(game: Rules, policy: Policy) -> Policy:
@@ -61,41 +70,54 @@ def best_response(game: Rules, policy: Policy) -> Policy:
 
     Among moves that win equally often it loses least, and then it wins soonest.
     """
-    require_small(game, "a best response")
-    steady = Steady(game, policy, "the policy")
-    worst = {seat: _Walk(game, seat, steady, rival=None).outlook for seat in "XO"}
+    graph = require_small(game, "a best response")
+    return BestResponse(game, graph, CheckedPolicy(game, policy, "the policy"))
 
-    def exploiter(state: Position) -> dict[Move, float]:
-        moves, outlook = choices(game, state), worst[OTHER[game.turn(state)]]
-        harm = {move: _harm(outlook(game.play(state, move))) for move in moves}
+
+class BestResponse:
+    """What `best_response` returns."""
+
+    is_fixed = True
+
+    def __init__(self, game: Rules, graph: Graph, player: CheckedPolicy) -> None:
+        self.game, self._graph, self.__name__ = game, graph, "exploiter"
+        self.is_estimate = player.is_estimate
+        self._worst = {seat: _Walk(game, graph, seat, player, rival=None) for seat in "XO"}
+        for walk in self._worst.values():  # now, before the player can learn anything more
+            walk.outlook(game.start)
+
+    def __call__(self, state: Position) -> dict[Move, float]:
+        choices(self.game, state)
+        if state not in self._graph:
+            raise ValueError(f"no game reaches {self.game.format(state)}")
+        outlook = self._worst[OTHER[self.game.turn(state)]].outlook
+        harm = {move: _harm(outlook(after)) for move, after in self._graph[state].items()}
         most = max(harm.values())
-        return evenly([move for move in moves if harm[move] == most])
-
-    vars(exploiter)["is_estimate"] = steady.is_estimate
-    return exploiter
+        return evenly([move for move in harm if harm[move] == most])
 
 
 class _Walk:
     """The outlook of `policy` in `seat`. With no `rival`, the other side does it the most harm."""
 
-    def __init__(self, game: Rules, seat: str, policy: Policy, rival: Policy | None) -> None:
-        self.game, self.seat, self.players = game, seat, {seat: policy, OTHER[seat]: rival}
+    def __init__(
+        self, game: Rules, graph: Graph, seat: str, policy: Policy, rival: Policy | None
+    ) -> None:
+        self.game, self.graph, self.seat = game, graph, seat
+        self.players = {seat: policy, OTHER[seat]: rival}
         self.known: dict[Position, Outlook] = {}
 
     def outlook(self, state: Position) -> Outlook:
         if known := self.known.get(state):
             return known
-        game, outlook = self.game, self.outlook
         win = draw = loss = length = 0.0
-        if not (moves := game.moves(state)):
-            score = result(game, state, self.seat)
+        if not (exits := self.graph[state]):
+            score = result(self.game, state, self.seat)
             win, draw, loss = float(score > 0), float(score == 0), float(score < 0)
-        elif (player := self.players[game.turn(state)]) is None:
-            following = [outlook(game.play(state, move)) for move in moves]
-            win, draw, loss, length = max(following, key=_harm)
+        elif (player := self.players[self.game.turn(state)]) is None:
+            win, draw, loss, length = max(list(map(self.outlook, exits.values())), key=_harm)
         else:
             for move, p in player(state).items():
-                a, b, c, d = outlook(game.play(state, move))
+                a, b, c, d = self.outlook(exits[move])
                 win, draw, loss, length = win + p * a, draw + p * b, loss + p * c, length + p * d
         return self.known.setdefault(state, (win, draw, loss, length + loss))
 
@@ -107,34 +129,32 @@ def _harm(outlook: Outlook) -> tuple[float, ...]:
     return tuple(float(f"{number:.12g}") for number in (loss, draw, -length))
 
 
-def _losing_line(
-    game: Rules, seat: str, policy: Policy, worst: Callable[[Position], Outlook]
-) -> Line | None:
+def _losing_line(game: Rules, graph: Graph, seat: str, policy: Policy) -> Line | None:
     """Of the shortest games that `policy` can lose, the one it is likeliest to go along with."""
     ply: dict[Position, tuple[float, Line]] = {game.start: (1.0, ())}
-    while ply := {state: ply[state] for state in ply if worst(state)[2]}:  # it can still lose
-        if lost := [ply[state] for state in ply if game.is_over(state)]:
-            return min(lost, key=lambda found: (-round(found[0], 12), repr(found[1])))[1]
+    met: set[Position] = set()
+    while ply:
+        met.update(ply)
+        if lost := [ply[s] for s in ply if not graph[s] and result(game, s, seat) < 0]:
+            return min(lost, key=lambda found: (-float(f"{found[0]:.12g}"), repr(found[1])))[1]
         following: dict[Position, tuple[float, Line]] = {}
         for state, (chance, line) in ply.items():
-            own = game.turn(state) == seat
-            for move, p in (policy(state) if own else dict.fromkeys(game.moves(state), 1)).items():
-                after = game.play(state, move)
+            exits = graph[state]
+            own = exits and game.turn(state) == seat
+            for move, p in (policy(state) if own else dict.fromkeys(exits, 1)).items():
+                after = exits[move]
                 if after not in following or chance * p > following[after][0] * (1 + 1e-9):
                     following[after] = chance * p, (*line, move)
-        ply = following
+        ply = {state: way for state, way in following.items() if state not in met}
     return None
 
 
-@remembered
-def _sound_moves(game: Rules) -> dict[Position, frozenset[Move]]:
-    """For each unfinished position, the moves that keep its result under perfect play."""
-    for_x: dict[Position, int] = {}  # 1 if X wins from there, 0 for a draw, -1 if O wins
-    sound = {}
-    for state in reversed(game.states()):
-        after = {move: for_x[game.play(state, move)] for move in game.moves(state)}
+def _perfect_results(game: Rules, graph: Graph) -> dict[Position, int]:
+    """How perfect play ends from each position: 1 if X wins, 0 for a draw, -1 if O wins."""
+    for_x: dict[Position, int] = {}
+    for state, exits in reversed(graph.items()):
         best = max if game.turn(state) == "X" else min
-        for_x[state] = best(after.values()) if after else result(game, state, "X")
-        if after:
-            sound[state] = frozenset(move for move in after if after[move] == for_x[state])
-    return dict(reversed(sound.items()))
+        for_x[state] = (
+            best(map(for_x.__getitem__, exits.values())) if exits else result(game, state, "X")
+        )
+    return for_x

@@ -2,16 +2,23 @@
 
 Cells count from 0, row by row, and cell i is the bit `1 << i`. A line is the mask of its
 cells, so a player owns it when `bits & line == line`.
+
+The rules come first, then symmetry and text, and last the shortcuts for searches.
 """
 
-from collections.abc import Sequence
-from functools import cached_property
-from typing import Any, NamedTuple
+import random
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property, lru_cache
+from math import floor
+from typing import NamedTuple
 
-from ttt import checks, positions, speed, symmetry
-from ttt.rules import Rules
+from ttt import checks, notation, positions, symmetry
+from ttt.rules import Graph, Position, Rules, choices, is_built_in
 
 MAX_SIDE = 19
+MAX_LISTED_CELLS = 12  # 3×4 has about a hundred thousand states; 4×4 has nearly ten million
+MAX_COUNTED_CELLS = 16  # a variant may have far fewer, so up to this size they are counted
+CACHE = 4096  # bitboards whose answers are kept. 3×3 has 512 in all, and 3×4 has 4,096
 
 
 class State(NamedTuple):
@@ -34,7 +41,6 @@ class Game(Rules):
         self.k = checks.whole("k", k, 1, max(self.rows, self.cols))
         self.first = checks.mark("first", first)
         self.cells = range(self.rows * self.cols)
-        speed.attach(self, plain=type(self) is Game)
 
     @cached_property
     def start(self) -> State:
@@ -60,34 +66,53 @@ class Game(Rules):
     def winner(self, state: State) -> str | None:
         """The mark that owns a whole line: "X", "O" or None."""
         x, o, _ = positions.unpack(self, state)
-        for line in self.lines:
-            if x & line == line:
-                return "X"
-            if o & line == line:
-                return "O"
-        return None
+        has_line = self._has_line
+        return "X" if has_line(x) else "O" if has_line(o) else None
 
     def moves(self, state: State) -> tuple[int, ...]:
         """The empty cells in ascending order, or none once somebody has won."""
-        if self.winner(state):
-            return ()
-        taken = int(state[0] | state[1])
-        return tuple([cell for cell in self.cells if not taken >> cell & 1])
+        return () if self.winner(state) else self._free(int(state[0] | state[1]))
 
     def play(self, state: State, cell: int) -> State:
         """The position after the side to move takes `cell`."""
-        bit = 1 << positions.legal_cell(self, state, cell)
-        x, o = int(state[0]), int(state[1])
+        if type(cell) is not int or cell not in self.moves(state):
+            cell = self._legal_cell(state, cell)
+        x, o, bit = int(state[0]), int(state[1]), 1 << cell
         return State(x | bit, o, "O") if self.turn(state) == "X" else State(x, o | bit, "X")
 
     @cached_property
+    def _has_line(self) -> Callable[[int], bool]:
+        def has_line(bits: int) -> bool:
+            for line in self.lines:  # noqa: SIM110 (twice as quick as any)
+                if bits & line == line:
+                    return True
+            return False
+
+        return lru_cache(CACHE)(has_line) if is_built_in(self) else has_line  # lines may change
+
+    @cached_property
+    def _free(self) -> Callable[[int], tuple[int, ...]]:
+        bits = [(cell, 1 << cell) for cell in self.cells]
+        return lru_cache(CACHE)(lambda taken: tuple([c for c, bit in bits if not taken & bit]))
+
+    # Symmetry
+
+    @property
     def symmetries(self) -> tuple[tuple[int, ...], ...]:
         """Where each cell goes under each rotation and reflection, the identity first.
 
-        A variant keeps only those that are proved to leave its own rules unchanged.
+        A variant keeps only those that are proved to leave its rules unchanged, or sets its own.
         """
-        turnings = symmetry.of_a_grid(self.rows, self.cols)
-        return turnings if speed.is_plain(self) else symmetry.proved(self, turnings)
+        return vars(self).get("symmetries") or self._proved_symmetries
+
+    @symmetries.setter
+    def symmetries(self, given: Sequence[Sequence[int]]) -> None:
+        vars(self)["symmetries"] = tuple(map(tuple, given))
+
+    @cached_property
+    def _proved_symmetries(self) -> tuple[tuple[int, ...], ...]:
+        of_the_grid = symmetry.of_a_grid(self.rows, self.cols)
+        return of_the_grid if is_plain(self) else symmetry.proved(self, of_the_grid, self.transform)
 
     def transform(self, state: State, symmetry: Sequence[int]) -> State:
         """The position with the mark on each cell i moved to cell `symmetry[i]`."""
@@ -96,32 +121,125 @@ class Game(Rules):
 
     def canonical(self, state: State) -> State:
         """The one image that stands for a position and all its rotations and reflections."""
-        return min(self.transform(state, symmetry) for symmetry in self.symmetries)
+        x, o, turn = positions.unpack(self, state)
+        symmetries = tuple(map(tuple, self.symmetries))
+        images = zip(positions.images(x, symmetries), positions.images(o, symmetries), strict=True)
+        return State(*min(images), turn)
+
+    # Text
 
     def parse(self, board: object) -> State:
         """Read a board such as "OX./..X/O..", refusing one that no game could reach."""
-        return State(*positions.parse(self, board))
+        x, o, turn = notation.read(board, self.rows, self.cols)
+        positions.unpack(self, (x, o, turn or self.first))
+        reach = positions.reached_by_counting if is_plain(self) else positions.reached_by_playing
+        return State(*reach(self, x, o, turn))
 
     def format(self, state: State) -> str:
         """The position as text that `parse` reads back, such as "OX./..X/O.."."""
-        return positions.write(self, state)
+        x, o, _ = positions.unpack(self, state)
+        return notation.write(x, o, self.rows, self.cols)
+
+    # Shortcuts. They are true only of k in a row, so a variant gets the general ones back.
+
+    def playout(self, state: State, rng: random.Random) -> tuple[State, int]:
+        """The same random game as `Rules.playout`, with no `State` made on the way."""
+        if not is_plain(self):
+            return super().playout(state, rng)
+        free, lines_through = list(self.moves(state)), self._lines_through
+        x, o, turn = int(state[0]), int(state[1]), state[2]
+        for plies in range(1, len(free) + 1):
+            cell = free.pop(floor(rng.random() * len(free)))
+            if turn == "X":
+                mine = x = x | 1 << cell
+                turn = "O"
+            else:
+                mine = o = o | 1 << cell
+                turn = "X"
+            for line in lines_through[cell]:  # a new line must pass through the new mark
+                if mine & line == line:
+                    return State(x, o, turn), plies
+            if not free:
+                return State(x, o, turn), plies
+        return state, 0
+
+    def promising(self, state: State, depth: float) -> Collection[int]:
+        """The cells on most lines first. In k in a row, a win or a block is the only one."""
+        moves = super().promising(state, depth)
+        if moves and is_plain(self):
+            (mine, theirs), empty = positions.sides(state, state[2]), ~(state[0] | state[1])
+            if depth >= 1 and (wins := self._completing(mine) & empty):
+                return [int(wins).bit_length() - 1]
+            if depth >= 2 and (blocks := self._completing(theirs) & empty):
+                return [int(blocks).bit_length() - 1]
+        lines_through = self._lines_through  # the order is only a guess, so it is always safe
+        return sorted(moves, key=lambda move: -len(lines_through.get(move, ())))
+
+    @cached_property
+    def _lines_through(self) -> dict[int, list[int]]:
+        return {cell: [line for line in self.lines if line >> cell & 1] for cell in self.cells}
+
+    @cached_property
+    def _completing(self) -> Callable[[int], int]:
+        def completing(bits: int) -> int:
+            """The mask of the cells that would each complete a line, whether or not free."""
+            cells = 0
+            for line in self.lines:
+                if (missing := line & ~bits).bit_count() == 1:
+                    cells |= missing
+            return cells
+
+        return lru_cache(CACHE)(completing)
+
+    # Refusals
+
+    def _legal_cell(self, state: State, given: object) -> int:
+        """`given` as an int, unless it cannot be taken."""
+        moves = self.moves(state) or choices(self, state)
+        cell = checks.whole("cell", given, 0, len(self.cells) - 1)
+        occupied = positions.mark_at(state, cell)
+        if cell in moves or (not occupied and self._has_its_own_moves()):
+            return cell
+        fault = "is occupied" if occupied else "cannot be taken"
+        free = ", ".join(map(str, moves))
+        raise ValueError(f"cell {cell} {fault} in {self.format(state)}; choose from {free}")
+
+    def _has_its_own_moves(self) -> bool:
+        """Whether a variant defines both `moves` and `play`, so its moves need not be cells."""
+        own = [vars(kind) for kind in type(self).__mro__ if not kind.__module__.startswith("ttt.")]
+        return any("moves" in members and "play" in members for members in own)
 
     def _choices(self, state: State) -> tuple[int, ...]:
         moves = super()._choices(state)
-        positions.require_turn(self, state)
+        if is_plain(self):
+            positions.require_turn(self, *state)
         return moves
 
-    def _too_big(self) -> str:
-        excuse = positions.too_many_cells(self)
-        return excuse if excuse or speed.is_plain(self) else super()._too_big()
+    def _list(self) -> Graph | str:
+        most = MAX_LISTED_CELLS if is_plain(self) else MAX_COUNTED_CELLS
+        if len(self.cells) > most:
+            size = f"{self.rows}×{self.cols} has {len(self.cells)}"
+            return f"works on boards of up to {most} cells, and {size}"
+        return super()._list()
 
-    def _settings(self) -> dict[str, object]:
+    def _arguments(self) -> dict[str, object]:
         own = {"rows": self.rows, "cols": self.cols, "k": self.k, "first": self.first}
-        return own | super()._settings()
+        return own | super()._arguments()
 
-    def __getstate__(self) -> dict[str, Any]:
-        return speed.detached(super().__getstate__())
+    def __setattr__(self, name: str, value: object) -> None:
+        shapes_the_board = name in ("rows", "cols", "k", "first", "cells")
+        if shapes_the_board and "cells" in vars(self) and getattr(self, name) != value:
+            raise AttributeError(f"{name} cannot be changed in {self!r}; make a new game")
+        super().__setattr__(name, value)
+        for derived in ("_proved_symmetries", "_lines_through"):  # the rules may now be others
+            vars(self).pop(derived, None)
 
-    def __setstate__(self, attributes: dict[str, Any]) -> None:
-        vars(self).update(attributes)
-        speed.attach(self, plain=type(self) is Game)
+
+def is_plain(game: Rules) -> bool:
+    """Whether `game` is k in a row, with no rule changed."""
+    return type(game) is Game
+
+
+def cells_left(game: Rules, state: Position) -> int:
+    """The empty cells, in a game that has cells."""
+    return len(game.cells) - int(state[0] | state[1]).bit_count() if isinstance(game, Game) else 0

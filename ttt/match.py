@@ -1,20 +1,23 @@
-"""Playing games: one to its end, or a great many at once."""
+"""Playing games: a move at a time, one to its end, or a great many at once."""
 
 import random
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from math import floor
 
 from ttt import checks
-from ttt.asking import ask, require_policy
-from ttt.dealing import Dealer
+from ttt.asking import ask, is_fixed, require_policy, where
+from ttt.game import MAX_LISTED_CELLS, Game
 from ttt.policy import Policy, sample
-from ttt.promises import require_rules
-from ttt.rules import LONGEST, EndlessError, Move, Position, Rules, choices
+from ttt.promises import CheckedRules, require_game, require_rules
+from ttt.rules import LONGEST, EndlessError, Move, Position, Rules, choices, is_built_in
 from ttt.table import Table, Tabular
 
 Ply = tuple[Position, Move, Position]  # before, the move, and after
+
+MOST_GAMES = 10**7  # that are played one by one
+BATCH = 10_000  # games played together, where nearly each may have a position of its own
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,59 @@ class Counts(Tabular):
         return Table(["", "X wins", "Draws", "O wins"], [["Games", self.x, self.draw, self.o]])
 
 
+class Match:
+    """A game in progress. `moves[i]` leads from `states[i]` to `states[i + 1]`."""
+
+    def __init__(self, game: Rules, start: Position = None, moves: Iterable[Move] = ()) -> None:
+        self.game = game
+        self.states = [game.start if start is None else start]
+        self.moves: list[Move] = []
+        for move in moves:
+            self.play(move)
+
+    @property
+    def state(self) -> Position:
+        return self.states[-1]
+
+    @property
+    def is_over(self) -> bool:
+        return self.game.is_over(self.state)
+
+    def plies(self) -> list[Ply]:
+        return list(zip(self.states, self.moves, self.states[1:], strict=False))
+
+    def play(self, move: Move) -> None:
+        after = self.game.play(self.state, legal_move(self.game, self.state, move))
+        if len(self.moves) >= LONGEST:
+            raise EndlessError(self.game)
+        self.states.append(after)
+        self.moves.append(move)
+
+    def undo(self) -> None:
+        self.moves.pop()
+        self.states.pop()
+
+
+def finished(game: Rules, moves: Iterable[Move]) -> Match:
+    """The game with these `moves`, which must be a whole one."""
+    match = Match(game, moves=moves)
+    if not match.is_over:
+        raise ValueError(f"this needs a finished game, but {match.moves} leaves moves to play")
+    return match
+
+
+def legal_move(game: Rules, state: Position, move: Move) -> Move:
+    """`move`, if it is legal. Somebody's own `play` need not check that."""
+    if not game.moves(state) or move not in game.moves(state):
+        if isinstance(game, Game):
+            game.play(state, move)  # which can say more
+        moves = ", ".join(map(repr, choices(game, state)))
+        raise ValueError(
+            f"{where(game, state)}the move {move!r:.40} is illegal; choose from {moves}"
+        )
+    return move
+
+
 def plies(game: Rules, state: Position, choose: Callable[[Position], Move]) -> Iterator[Ply]:
     """Play from `state` to the end of the game. Each move is chosen only when it is wanted."""
     for _ in range(LONGEST + 1):
@@ -61,41 +117,79 @@ def at_random(game: Rules, rng: random.Random) -> Callable[[Position], Move]:
 
 def play_game(game: Rules, x: Policy, o: Policy, seed: int | None = None) -> Record:
     """Play one game between two policies. The same `seed` gives the same game."""
-    players = _seats(game, x, o)
+    require_game(game)
+    rules = game if is_built_in(game) else CheckedRules(game)
     rng = random.Random(None if seed is None else checks.whole("seed", seed))
-
-    def choose(state: Position) -> Move:
-        return sample(ask(game, players[game.turn(state)], state), rng)
-
-    _, moves, states = zip(*plies(game, game.start, choose), strict=True)
+    choose = _by_policy(game, _seats(game, x, o), rng)
+    _, moves, states = zip(*plies(rules, game.start, choose), strict=True)
     return Record(moves, (game.start, *states), game.winner(states[-1]))
 
 
 def simulate(game: Rules, x: Policy, o: Policy, games: int, seed: int = 0) -> Counts:
     """Sample the results of `games` independent games.
 
-    All the games that stand in one position are moved on together, and the counts are distributed
-    just as if each had been played alone.
+    A player of your own may have luck or a memory, so its games are played one by one.
     """
-    dealer = Dealer(game, _seats(game, x, o), checks.whole("seed", seed))
-    results: Counter[str | None] = Counter()
-    for batch in dealer.batches(checks.whole("games", games, 0, 10**18)):
-        standing = {game.start: batch}  # how many games stand in each position
+    require_rules(game)
+    players, seed = _seats(game, x, o), checks.whole("seed", seed)
+    games = checks.whole("games", games, 0, 10**18)
+    play = _play_together if is_fixed(x) and is_fixed(o) else _play_one_by_one
+    winners = play(game, players, games, seed)
+    return Counts(winners["X"], winners[None], winners["O"])
+
+
+def _play_one_by_one(
+    game: Rules, players: Mapping[str, Policy], games: int, seed: int
+) -> Counter[str | None]:
+    if games > MOST_GAMES:
+        raise ValueError(
+            f"a player of your own plays its games one by one, up to {MOST_GAMES:,} of them; "
+            "ask for fewer, or use odds for the exact chances"
+        )
+    choose, winners = _by_policy(game, players, random.Random(seed)), Counter[str | None]()
+    for _game in range(games):
+        *_, (_, _, end) = plies(game, game.start, choose)
+        winners[game.winner(end)] += 1
+    return winners
+
+
+def _play_together(
+    game: Rules, players: Mapping[str, Policy], games: int, seed: int
+) -> Counter[str | None]:
+    """Move all the games that stand in one position on at once, by one multinomial draw.
+
+    For fixed policies, the counts are distributed just as if each game had been played alone.
+    """
+    import numpy as np  # here, so that `import ttt` stays quick
+
+    rng, winners = np.random.default_rng(seed), Counter[str | None]()
+    small = isinstance(game, Game) and len(game.cells) <= MAX_LISTED_CELLS
+    batch = max(games, 1) if small else BATCH
+    for done in range(0, games, batch):
+        standing = {game.start: min(batch, games - done)}  # how many games stand in each position
         for _ in range(LONGEST + 1):
             following: Counter[Position] = Counter()
             for state, count in standing.items():
                 if game.is_over(state):
-                    results[game.winner(state)] += count
+                    winners[game.winner(state)] += count
                     continue
-                for move, share in dealer.deal(state, count).items():
-                    following[game.play(state, move)] += share
+                chances = ask(game, players[game.turn(state)], state)
+                shares = rng.multinomial(count, list(chances.values())).tolist()
+                for move, share in zip(chances, shares, strict=True):
+                    if share:
+                        following[game.play(state, move)] += share
             if not (standing := following):
                 break
         else:
             raise EndlessError(game)
-    return Counts(results["X"], results[None], results["O"])
+    return winners
 
 
 def _seats(game: Rules, x: Policy, o: Policy) -> dict[str, Policy]:
-    require_rules(game)
     return {"X": require_policy("x", x, game), "O": require_policy("o", o, game)}
+
+
+def _by_policy(
+    game: Rules, players: Mapping[str, Policy], rng: random.Random
+) -> Callable[[Position], Move]:
+    return lambda state: sample(ask(game, players[game.turn(state)], state), rng)

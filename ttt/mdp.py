@@ -8,14 +8,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
+import attrs
+
 from ttt import checks, outcomes, settings
-from ttt.asking import Steady
+from ttt.asking import CheckedPolicy
 from ttt.outcomes import Transition
 from ttt.policy import Policy, uniform
 from ttt.promises import require_small
 from ttt.rules import Move, Position, Rules, choices
 
 
+@settings.configurable
 class FiniteMDP:
     """`table` is {state: {action: [(probability, next state, reward)]}}, and may have cycles.
 
@@ -23,9 +26,10 @@ class FiniteMDP:
     """
 
     game: Any = None  # the rules behind it, if there are any
-    gamma = settings.fraction(1.0, "The discount, for each round")
+    gamma: float = settings.fraction(1.0, "The discount, for each round", frozen=True)
 
     def __init__(self, table: Any, starts: Mapping[Position, float], gamma: float = 1.0) -> None:
+        self.game = None
         self._table, self.gamma = outcomes.checked_table(table), gamma
         self._starts = outcomes.checked_starts(starts, self._table)
         self._states = tuple(self._table)
@@ -95,6 +99,7 @@ class Rewards:
         return self.draw if game.is_over(state) else self.step
 
 
+@settings.configurable
 class MDP(FiniteMDP):
     """`game` against a fixed `opponent` (random by default), who is folded into the transitions.
 
@@ -102,20 +107,22 @@ class MDP(FiniteMDP):
     agent is whoever is to move, so one MDP covers both seats.
     """
 
-    game: Rules
-    rewards = settings.instance(Rewards(), "What each result, and each step, is worth")
+    game: Rules = attrs.field()
+    rewards: Rewards = settings.instance(
+        Rewards(), "What each result, and each step, is worth", frozen=True
+    )
 
     def __init__(
         self,
         game: Rules,
         opponent: Policy | None = None,
-        rewards: Rewards = rewards.default,
+        rewards: Rewards = Rewards(),
         gamma: float = 1.0,
     ) -> None:
         require_small(game, "an MDP")
         self.game, self.rewards, self.gamma = game, rewards, gamma
         self.opponent = uniform(game) if opponent is None else opponent
-        self.replies = Steady(game, self.opponent, "the opponent")  # kept as first given
+        self.replies = CheckedPolicy(game, self.opponent, "the opponent")  # kept as first given
         self._states = tuple(state for state in game.states() if not game.is_over(state))
         self._steps: dict[tuple[Position, str], tuple[Transition, ...]] = {}
 

@@ -3,14 +3,14 @@
 import math
 import random
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import Any, TypeAlias
 
 from ttt import checks
 from ttt.adapters import answer_of, require_form
-from ttt.asking import ask, require_function
-from ttt.promises import require_rules
+from ttt.asking import ask, is_estimate, is_fixed, require_function
+from ttt.promises import require_game
 from ttt.rules import Move, Position, Rules, choices
 
 Policy: TypeAlias = Callable[[Position], Mapping[Move, float]]
@@ -18,7 +18,7 @@ Policy: TypeAlias = Callable[[Position], Mapping[Move, float]]
 
 def uniform(game: Rules) -> Policy:
     """The random player: every legal move is equally likely."""
-    require_rules(game)
+    require_game(game)
     return Uniform(game)
 
 
@@ -30,7 +30,7 @@ def as_policy(
     `board` is what it is handed: the "state", "text", a flat "list", a nested "grid" or an "array".
     With `asks` above 1, the policy is each move's share of that many asks, which is an estimate.
     """
-    require_rules(game)
+    require_game(game)
     require_function("choose", choose, game, "one move")
     return Adapted(game, choose, require_form(game, board), checks.whole("asks", asks, 1))
 
@@ -44,11 +44,11 @@ def estimated(game: Rules, policy: Policy, asks: int) -> Policy:
 def best_moves(scores: Mapping[Move, float]) -> list[Move]:
     """The moves with the highest score. Scores that differ only by rounding count as tied."""
     best = max(scores.values())
-    enough = best - 1e-12 - 1e-9 * abs(best) if math.isfinite(best) else best
+    enough = best - 1e-9 * abs(best) if math.isfinite(best) else best
     return [move for move, score in scores.items() if score >= enough]
 
 
-def evenly(moves: list[Move] | tuple[Move, ...]) -> dict[Move, float]:
+def evenly(moves: Collection[Move]) -> dict[Move, float]:
     """The same probability for each of `moves`."""
     return dict.fromkeys(moves, 1 / len(moves))
 
@@ -76,12 +76,16 @@ class Adapted:
     def __init__(self, game: Rules, choose: Callable[[Any], Any], board: str, asks: int) -> None:
         self.game, self._choose, self._board, self._asks = game, choose, board, asks
         self.__name__ = getattr(choose, "__name__", type(choose).__name__)
-        self.is_estimate = self.is_fixed = asks > 1
+        self.is_estimate = asks > 1 or is_estimate(choose)
         self._shares: dict[Position, dict[Move, float]] = {}
+
+    @property
+    def is_fixed(self) -> bool:
+        return self._asks > 1 or is_fixed(self._choose)
 
     def __call__(self, state: Position) -> dict[Move, float]:
         answer = partial(answer_of, self.game, self._choose, self._board, state)
-        if not self.is_estimate:
+        if self._asks == 1:
             return answer()
         if state not in self._shares:
             counts: Counter[Move] = Counter()

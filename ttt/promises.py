@@ -7,27 +7,29 @@ from itertools import pairwise
 from typing import Any
 
 from ttt import checks
-from ttt.game import Game
-from ttt.positions import too_many_cells
+from ttt.game import MAX_COUNTED_CELLS, Game, is_plain
 from ttt.rules import (
-    BIG_GAME_CURE,
+    FOR_BIG_GAMES,
     LONGEST,
     MOST_STATES,
     EndlessError,
+    Graph,
     Move,
     Position,
     Rules,
+    TooBigError,
     explore,
+    graph_of,
     in_order,
-    remembered,
-    too_big,
+    is_built_in,
+    is_small,
+    listed,
 )
-from ttt.speed import is_plain
-from ttt.spelling import spell
 from ttt.table import Table, Tabular
 
-FIRST_LOOK = 10_000  # positions that are checked when a game is first used
-GAMES = 20  # random ones, which reach the endgames of a game too big to list
+# How many positions of somebody's own game are checked: before it is played, and before exact work.
+BEFORE_PLAY, BEFORE_EXACT_WORK = 1000, 10_000
+GAMES = 20  # random ones, which reach the endgames when not every position is checked
 
 
 @dataclass(frozen=True)
@@ -47,30 +49,32 @@ def check_rules(game: Rules) -> Checked:
 
     It tries every position, or in a big game, those nearest the start and some random games.
     """
-    _require_an_instance(game)
-    quick = _survey(game, FIRST_LOOK)
-    if quick.complete or (isinstance(game, Game) and too_many_cells(game)):
+    require_game(game)
+    quick = _survey(game, BEFORE_EXACT_WORK)
+    if quick.complete or (isinstance(game, Game) and len(game.cells) > MAX_COUNTED_CELLS):
         return quick
-    return _survey(game, MOST_STATES)
+    return quick if is_plain(game) and not is_small(game) else _survey(game, MOST_STATES)
 
 
-def require_rules(game: Rules) -> None:
+def require_rules(game: Rules, positions: int = BEFORE_PLAY) -> None:
     """Refuse what is not a game, or is one whose rules fail a quick check."""
-    if not is_plain(game):
-        _require_an_instance(game)
-        _first_look(game)
+    require_game(game)
+    if not is_built_in(game):
+        _survey(game, positions)
 
 
-def require_small(game: Rules, task: str, cure: str = BIG_GAME_CURE) -> None:
-    """Refuse a `task` that visits every position, when there are too many to finish."""
-    require_rules(game)
-    if excuse := too_big(game):
-        raise ValueError(f"{task} {excuse}; {cure}")
+def require_small(game: Rules, task: str, advice: str = FOR_BIG_GAMES) -> Graph:
+    """The graph of `game`, for a `task` that visits every position. Refuses one too big."""
+    require_rules(game, BEFORE_EXACT_WORK)
+    try:
+        return graph_of(game)
+    except TooBigError as error:
+        raise TooBigError(error.limit, task, advice) from None
 
 
 def require_grid(game: Rules, who: str) -> Game:
     """Refuse a game that is not played on the cells of a board."""
-    require_rules(game)
+    require_game(game)
     if not isinstance(game, Game):
         raise TypeError(
             f"{who} needs a grid of cells, so its game must be a Game or a subclass of Game, "
@@ -79,14 +83,15 @@ def require_grid(game: Rules, who: str) -> Game:
     return game
 
 
-def _require_an_instance(game: object) -> None:
+def require_game(game: object) -> None:
+    """Refuse what is not a game at all."""
     if isinstance(game, type) and issubclass(game, Rules):
         checks.instance("game", game, game)
     if not isinstance(game, Rules):
         raise TypeError(
             f"game must be made with Game(...), or a subclass of Rules, but got {game!r:.60}"
         )
-    if isinstance(game, Game):
+    if isinstance(game, Game) and not is_built_in(game):
         name = type(game).__name__
         if not hasattr(game, "cells"):
             raise TypeError(f"{name}.__init__ must call super().__init__(rows, cols, k)")
@@ -94,36 +99,31 @@ def _require_an_instance(game: object) -> None:
             raise TypeError(f"{name}.lines must list bit masks, such as 0b111 for cells 0, 1 and 2")
 
 
-@remembered
-def _first_look(game: Rules) -> Checked:
-    return _survey(game, FIRST_LOOK)
-
-
 def _survey(game: Rules, limit: int) -> Checked:
-    watched = _Watched(game)
-    graph = explore(watched, limit)
+    checked = CheckedRules(game)
+    graph = explore(checked, limit)
     try:
         in_order(game, graph)
     except EndlessError as error:
-        raise watched.endless(error.cycle) from None
+        raise checked.endless(error.cycle) from None
     rng = random.Random(0)
-    for _ in range(GAMES * (len(graph) > limit)):
+    for _ in range(GAMES if len(graph) > limit else 0):
         states = [game.start]
-        while moves := tuple(watched.moves(states[-1])):
-            states.append(watched.play(states[-1], rng.choice(moves)))
+        while moves := listed(checked.moves(states[-1])):
+            states.append(checked.play(states[-1], rng.choice(moves)))
             if states[-1] in states[:-1]:
-                raise watched.endless(states[states.index(states[-1]) :])
+                raise checked.endless(states[states.index(states[-1]) :])
             if len(states) > LONGEST + 1:
-                raise watched.endless([])
-    return Checked(len(watched.checked), len(graph) <= limit)
+                raise checked.endless([])
+    return Checked(len(checked.positions), len(graph) <= limit)
 
 
-class _Watched(Rules):
+class CheckedRules(Rules):
     """The same game, with each answer checked, and the first way found to each position."""
 
     def __init__(self, game: Rules) -> None:
         self._game = game
-        self.checked: set[Position] = set()
+        self.positions: set[Position] = set()
         if not hasattr(game, "start"):
             raise ValueError(f"{game!r} has no `start`: give it the position that games begin in")
         self.start = game.start
@@ -170,14 +170,14 @@ class _Watched(Rules):
         elif not self._is_symmetric(state):
             fault = "canonical gives a position with another turn, winner or future"
         else:
-            self.checked.add(state)
+            self.positions.add(state)
             return moves
         raise self._broken(state, fault)
 
     def play(self, state: Position, move: Move) -> Position:
-        before, line = spell(state), self._lines[state]
+        before, line = (hash(state), repr(state)), self._lines[state]
         after, call = self._call(state, "play", move), f"play(state, {move!r:.40})"
-        if spell(state) != before:
+        if not _can_hash(state) or (hash(state), repr(state)) != before:
             raise self._refusal(line, f"{call} changes its argument; it must make a new state")
         if after is None:
             raise self._broken(state, f"{call} gives None; it must return the new state")
@@ -192,11 +192,13 @@ class _Watched(Rules):
         """`cycle` begins and ends with one position. With none, the game is only too long."""
         if not cycle:
             line = max(self._lines.values(), key=len)
-            return ValueError(f"{EndlessError(self._game)}. A long one begins {_listed(line[:12])}")
+            return ValueError(
+                f"{EndlessError(self._game)}. A long one begins {_written(line[:12])}"
+            )
         nearest = min(range(len(cycle) - 1), key=lambda i: len(self._lines[cycle[i]]))
         game, cycle = self._game, cycle[nearest:-1] + cycle[: nearest + 1]
         loop = [next(a for a in game.moves(s) if game.play(s, a) == t) for s, t in pairwise(cycle)]
-        fault = f"the position can recur, by the moves {_listed(loop)}, so a game may never end"
+        fault = f"the position can recur, by the moves {_written(loop)}, so a game may never end"
         return self._broken(cycle[0], fault)
 
     def _is_symmetric(self, state: Position) -> bool:
@@ -226,7 +228,8 @@ class _Watched(Rules):
         return self._refusal(self._lines[state], f"in {state!r:.200}, {fault}")
 
     def _refusal(self, line: Sequence[Move], fault: str) -> ValueError:
-        where = f"after the move{'s' * (len(line) > 1)} {_listed(line)}" if line else "at the start"
+        moves = "moves" if len(line) > 1 else "move"
+        where = f"after the {moves} {_written(line)}" if line else "at the start"
         return ValueError(f"{self._game!r} breaks a promise {where}: {fault}")
 
 
@@ -246,5 +249,5 @@ def _can_hash(value: Hashable) -> bool:
     return True
 
 
-def _listed(moves: Sequence[Move]) -> str:
+def _written(moves: Sequence[Move]) -> str:
     return ", ".join(f"{move!r:.40}" for move in moves)

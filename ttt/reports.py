@@ -1,7 +1,7 @@
 """The results of exact evaluation, and how they show themselves."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from ttt.asking import is_estimate
@@ -10,6 +10,8 @@ from ttt.table import Estimate, Table, Tabular, percent
 
 ByState = TypeVar("ByState")
 ByAction = TypeVar("ByAction")
+
+NO_LUCK = "This assumes that {} will always make the same move in the same position."
 
 
 def figures(chances: Sequence[float], *players: object) -> list[float]:
@@ -53,10 +55,15 @@ class SeatReport(Tabular):
 
 @dataclass(frozen=True)
 class Audit(Tabular):
-    """A policy in both seats."""
+    """A policy in both seats.
+
+    `assumes_no_luck` is true of a player of your own that names one move in each position: only
+    asking it again can show whether it would ever name another.
+    """
 
     as_x: SeatReport
     as_o: SeatReport
+    assumes_no_luck: bool = field(default=False, compare=False)
 
     @property
     def estimate(self) -> bool:
@@ -69,7 +76,8 @@ class Audit(Tabular):
         return self.as_x.worst_loss == self.as_o.worst_loss == 0 and not self.estimate
 
     def _table(self) -> Table:
-        return _seat_table({"As X": self.as_x, "As O": self.as_o})
+        note = NO_LUCK.format("the player") if self.assumes_no_luck else ""
+        return _seat_table({"As X": self.as_x, "As O": self.as_o}, note)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -112,10 +120,13 @@ def audit_table(reports: dict[str, Audit]) -> Table:
         unknown = report.estimate and not (x.worst_loss or o.worst_loss)
         label = f"{name} (estimate)" if report.estimate else name
         rows.append([label, *map(percent, chances), "not proved" if unknown else report.unbeatable])
-    return Table([*header, "Worst-case loss as X", "Worst-case loss as O", "Unbeatable"], rows)
+    header += ["Worst-case loss as X", "Worst-case loss as O", "Unbeatable"]
+    assumed = [name for name, report in reports.items() if report.assumes_no_luck]
+    names = " and ".join(f"“{name}”" for name in assumed)
+    return Table(header, rows, NO_LUCK.format(names) if assumed else "")
 
 
-def _seat_table(reports: dict[str, SeatReport]) -> Table:
+def _seat_table(reports: dict[str, SeatReport], note: str = "") -> Table:
     estimate = any(isinstance(seat.win, Estimate) for seat in reports.values())
     header = ["Wins v random", "Draws", "Losses", "Worst-case loss", "A game it loses"]
     rows = [
@@ -126,4 +137,4 @@ def _seat_table(reports: dict[str, SeatReport]) -> Table:
         ]
         for name, seat in reports.items()
     ]
-    return Table(["An estimate" * estimate, *header], rows)
+    return Table(["An estimate" if estimate else "", *header], rows, note)

@@ -4,21 +4,23 @@ There are two players, "X" and "O". There is no luck, nothing is hidden, and the
 """
 
 import inspect
+import random
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
-from functools import cached_property, wraps
+from collections.abc import Collection
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
-from itertools import chain
-from typing import Any, TypeAlias, TypeVar
+from math import floor
+from typing import Any, TypeAlias
 
 Position: TypeAlias = Any  # a state: any hashable value
 Move: TypeAlias = Any  # likewise
-Fact = TypeVar("Fact")
+Graph: TypeAlias = dict[Position, dict[Move, Position]]  # where each move leads
 
 OTHER = {"X": "O", "O": "X"}
 LONGEST = 400  # the most moves in one game
 MOST_STATES = 200_000  # the most positions that are listed, and so solved exactly
+FOR_BIG_GAMES = "play it with MCTS or a depth-limited Minimax, and judge players with simulate"
 
 
 class Rules(ABC):
@@ -48,9 +50,7 @@ class Rules(ABC):
 
     def states(self) -> tuple[Position, ...]:
         """Every position that play can reach, each before all those that it leads to."""
-        if excuse := too_big(self):
-            raise ValueError(f"listing every position {excuse}; {BIG_GAME_CURE}")
-        return _listing(self)
+        return tuple(graph_of(self))
 
     def format(self, state: Position) -> str:
         """The position as text, for a person to read."""
@@ -60,36 +60,84 @@ class Rules(ABC):
         """The position that stands for all that are the same by symmetry. Here, each for itself."""
         return state
 
+    def playout(self, state: Position, rng: random.Random) -> tuple[Position, int]:
+        """Finish the game with random moves. Gives the last position, and the plies to it."""
+        for plies in range(LONGEST + 1):
+            if not (moves := listed(self.moves(state))):
+                return state, plies
+            state = self.play(state, moves[floor(rng.random() * len(moves))])
+        raise EndlessError(self)
+
+    def promising(self, state: Position, depth: float) -> Collection[Move]:
+        """The moves for a search to try, with the likely best first. Here, all of them.
+
+        A move may be left out only if a search `depth` plies deep would find it no better.
+        """
+        return listed(self.moves(state))
+
     def _choices(self, state: Position) -> tuple[Move, ...]:
         if moves := self.moves(state):
             return listed(moves)
         ending = f"{self.winner(state)} has won" if self.winner(state) else "it is a draw"
         raise ValueError(f"the game is over in {self.format(state)} ({ending}), so no move is left")
 
-    def _too_big(self) -> str:
-        limit = f"works on games of up to {MOST_STATES:,} positions, and {self!r} has more"
-        return "" if _listing(self) else limit
+    def _list(self) -> Graph | str:
+        """The whole graph, or else the limit that it is beyond."""
+        graph = explore(self, MOST_STATES)
+        if len(graph) > MOST_STATES:
+            return f"works on games of up to {MOST_STATES:,} positions, and {self!r} has more"
+        return in_order(self, graph)
 
-    def _settings(self) -> dict[str, object]:
+    @cached_property
+    def _listed_once(self) -> Graph | str:
+        return self._list()
+
+    def _arguments(self) -> dict[str, object]:
         """The constructor's arguments, where they are kept under their own names."""
         names = inspect.signature(type(self)).parameters
         return {name: vars(self)[name] for name in names if name in vars(self)}
 
     def __repr__(self) -> str:
-        settings = ", ".join(f"{name}={value!r}" for name, value in self._settings().items())
-        return f"{type(self).__name__}({settings})"
+        arguments = ", ".join(f"{name}={value!r}" for name, value in self._arguments().items())
+        return f"{type(self).__name__}({arguments})"
 
-    def __eq__(self, other: Any) -> bool:
-        return type(other) is type(self) and (self is other or _label(self) == _label(other))
+    def __eq__(self, other: object) -> bool:
+        """Two games are equal if their class and all their attributes are known to be."""
+        if type(other) is not type(self) or other is self:
+            return other is self
+        names = _attributes(self).keys() | _attributes(other).keys()
+        try:  # as lists, so that an attribute which they share is equal without being asked
+            return [getattr(self, n) for n in names] == [getattr(other, n) for n in names]
+        except (AttributeError, ValueError):  # one lacks it, or it is an array and will not say
+            return False
 
     def __hash__(self) -> int:
         return hash(type(self))
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_remembered"}
+    def __setattr__(self, name: str, value: object) -> None:
+        if is_built_in(self) and hasattr(self, name):
+            raise AttributeError(f"{name} cannot be changed in {self!r}; make a new game")
+        super().__setattr__(name, value)
+
+    def __getstate__(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """What a copy is given: the attributes in its dict, and those in slots."""
+        kept = _attributes(self)
+        in_dict = {name: kept.pop(name) for name in vars(self) if name in kept}
+        return in_dict, kept
 
 
-BIG_GAME_CURE = "play it with MCTS or a depth-limited Minimax, and judge players with simulate"
+class TooBigError(ValueError):
+    """The positions of a game cannot all be listed. `limit` says what it is beyond."""
+
+    def __init__(
+        self, limit: str, task: str = "listing every position", advice: str = FOR_BIG_GAMES
+    ) -> None:
+        super().__init__(limit, task, advice)
+        self.limit = limit
+
+    def __str__(self) -> str:
+        limit, task, advice = self.args
+        return f"{task} {limit}; {advice}"
 
 
 class EndlessError(ValueError):
@@ -116,75 +164,81 @@ def result(game: Rules, end: Position, mark: str) -> int:
 
 def listed(moves: Collection[Move]) -> tuple[Move, ...]:
     """Equal sets may list their members differently, and a seed would then give another game."""
-    return tuple(sorted(moves, key=repr) if isinstance(moves, set | frozenset) else moves)
+    return tuple(sorted(moves, key=repr) if isinstance(moves, (set, frozenset)) else moves)
 
 
-def too_big(game: Rules) -> str:
-    """Why the positions of `game` cannot all be listed, or nothing if they can."""
-    return game._too_big()
+def is_built_in(game: Rules) -> bool:
+    """Whether `game` is one of the library's. Those cannot change, so facts about them are kept."""
+    return type(game).__module__.startswith("ttt.")
 
 
-def remembered(work: Callable[[Any], Fact]) -> Callable[[Any], Fact]:
-    """`work(game)` is done once for each game, and again if its attributes change."""
-
-    @wraps(work)
-    def recall(game: Rules) -> Fact:
-        facts, label = vars(game).setdefault("_remembered", {}), _label(game)
-        if work not in facts or facts[work][0] != label:
-            facts[work] = label, work(game)
-        return facts[work][1]  # type: ignore[no-any-return]
-
-    return recall
+def graph_of(game: Rules) -> Graph:
+    """Every position, in the order of `states`, with where its moves lead. Do not alter it."""
+    graph = game._listed_once if is_built_in(game) else game._list()
+    if isinstance(graph, str):
+        raise TooBigError(graph)
+    return graph
 
 
-def explore(game: Rules, limit: int) -> dict[Position, list[Position]]:
-    """Where each position leads, nearest first. It stops once it has met more than `limit`."""
-    graph: dict[Position, list[Position]] = {game.start: []}
+def size_limit(game: Rules) -> str:
+    """The limit that keeps `game` from being listed, in words. It is empty if there is none."""
+    try:
+        graph_of(game)
+    except TooBigError as error:
+        return error.limit
+    return ""
+
+
+def is_small(game: Rules) -> bool:
+    """Whether the positions of `game` can all be listed. To find out, it tries."""
+    return not size_limit(game)
+
+
+def explore(game: Rules, limit: int) -> Graph:
+    """The positions nearest the start. It stops once it has met more than `limit`."""
+    met = {game.start: game.start}  # so that equal positions are one object
+    graph: Graph = {game.start: {}}
     queue = [game.start]
     for state in queue:
         if len(graph) > limit:
             break
-        graph[state] = [game.play(state, move) for move in game.moves(state)]
-        for after in graph[state]:
+        for move in listed(game.moves(state)):
+            after = game.play(state, move)
+            graph[state][move] = met.setdefault(after, after)
             if after not in graph:
-                graph[after] = []
+                graph[after] = {}
                 queue.append(after)
     return graph
 
 
-def in_order(game: Rules, graph: Mapping[Position, list[Position]]) -> tuple[Position, ...]:
-    """The positions of `graph`, each after all those that lead to it."""
-    ways_in = Counter(chain(*graph.values()))
+def in_order(game: Rules, graph: Graph) -> Graph:
+    """`graph`, with each position after all those that lead to it."""
+    ways_in = Counter(after for exits in graph.values() for after in exits.values())
     order, ply = [], [] if ways_in[game.start] else [game.start]
     for _ in range(LONGEST + 1):
         order += ply
-        following = Counter(after for state in ply for after in graph[state])
+        following = Counter(after for state in ply for after in graph[state].values())
         ways_in.subtract(following)
         ply = [state for state in following if not ways_in[state]]
     if len(order) < len(graph):
         raise EndlessError(game, _cycle(graph))
-    return tuple(order)
+    return {state: graph[state] for state in order}
 
 
-def _cycle(graph: Mapping[Position, list[Position]]) -> list[Position]:
+def _cycle(graph: Graph) -> list[Position]:
     try:
-        TopologicalSorter(graph).prepare()
+        TopologicalSorter({state: exits.values() for state, exits in graph.items()}).prepare()
     except CycleError as error:
         return list(reversed(error.args[1]))
     return []
 
 
-@remembered
-def _listing(game: Rules) -> tuple[Position, ...]:
-    graph = explore(game, MOST_STATES)
-    return in_order(game, graph) if len(graph) <= MOST_STATES else ()
-
-
-def _label(game: Rules) -> list[object]:
-    """What tells two games of one class apart: the start, and the plain values that each holds."""
-    plain = (int, float, str, tuple, list, range, frozenset)
-    held = [(k, v) for k, v in vars(game).items() if isinstance(v, plain) and k[0] != "_"]
-    own = [
-        f"{k}={v!r}" for k, v in held if not isinstance(getattr(type(game), k, 0), cached_property)
-    ]
-    return [getattr(game, "start", None), *sorted(own)]
+def _attributes(game: object) -> dict[str, Any]:
+    """All that a game holds, but for private cached properties, which follow from the rest."""
+    state: Any = object.__getstate__(game)
+    in_dict, in_slots = state if isinstance(state, tuple) else (state, {})
+    return {
+        name: value
+        for name, value in ((in_dict or {}) | in_slots).items()
+        if not (name[0] == "_" and isinstance(getattr(type(game), name, None), cached_property))
+    }

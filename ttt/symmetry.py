@@ -1,17 +1,24 @@
 """The rotations and reflections of a grid, and a game with its symmetric positions folded up."""
 
-from __future__ import annotations
+import copy
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeAlias
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypeAlias
-
-from ttt.rules import Move, Position, Rules, listed, too_big
-from ttt.speed import Memo, memo_size
-
-if TYPE_CHECKING:
-    from ttt.game import Game
+from ttt.memo import Memo, memo_size
+from ttt.rules import (
+    Graph,
+    Move,
+    Position,
+    Rules,
+    TooBigError,
+    choices,
+    graph_of,
+    is_built_in,
+    listed,
+)
 
 Symmetry: TypeAlias = tuple[int, ...]
+Transform: TypeAlias = Callable[[Position, Symmetry], Position]
 
 
 def of_a_grid(rows: int, cols: int) -> tuple[Symmetry, ...]:
@@ -26,25 +33,34 @@ def of_a_grid(rows: int, cols: int) -> tuple[Symmetry, ...]:
     return tuple(dict.fromkeys(images[::2] + images[1::2]))
 
 
-def proved(game: Game, candidates: Sequence[Symmetry]) -> tuple[Symmetry, ...]:
+def proved(
+    game: Rules, candidates: Sequence[Symmetry], transform: Transform
+) -> tuple[Symmetry, ...]:
     """The identity, and the others that hold in every position, if those can be listed."""
     identity, *others = candidates
-    return identity, *(other for other in others if not too_big(game) and _holds(game, other))
+    try:
+        graph = graph_of(game)
+    except TooBigError:
+        return (identity,)
+    return identity, *(other for other in others if _holds(game, graph, other, transform))
 
 
-def _holds(game: Game, symmetry: Symmetry) -> bool:
-    image = {state: game.transform(state, symmetry) for state in game.states()}
+def _holds(game: Rules, graph: Graph, symmetry: Symmetry, transform: Transform) -> bool:
+    image = {state: transform(state, symmetry) for state in graph}
     for state, turned in image.items():
-        moves = game.moves(state)
+        exits = graph[state]
         if not (
-            turned in image
+            all(move in range(len(symmetry)) for move in exits)
+            and graph.get(turned) == {symmetry[a]: image[after] for a, after in exits.items()}
             and (game.turn(state), game.winner(state)) == (game.turn(turned), game.winner(turned))
-            and all(move in game.cells for move in moves)
-            and {symmetry[cell] for cell in moves} == set(game.moves(turned))
-            and all(image[game.play(state, a)] == game.play(turned, symmetry[a]) for a in moves)
         ):
             return False
     return True
+
+
+def canonical_positions(game: Rules) -> Mapping[Position, Position]:
+    """`game.canonical` as a table, for one agent. A variant's symmetries are proved again."""
+    return Memo((game if is_built_in(game) else copy.copy(game)).canonical, memo_size(game))
 
 
 class Folded(Rules):
@@ -54,9 +70,9 @@ class Folded(Rules):
     """
 
     def __init__(self, game: Rules) -> None:
-        self.game, self.start = game, game.canonical(game.start)
+        self.game, self._canonical = game, canonical_positions(game)
+        self.start = self._canonical[game.start]
         self._exits = Memo(self._find_exits, memo_size(game))
-        self.stand_ins = Memo(self._find_stand_ins, memo_size(game))
 
     def turn(self, state: Position) -> str:
         return self.game.turn(state)
@@ -70,16 +86,25 @@ class Folded(Rules):
     def winner(self, state: Position) -> str | None:
         return self.game.winner(state)
 
+    def fold(self, state: Position) -> tuple[Position, dict[Move, Move]]:
+        """The position that stands for `state`, and the move there that stands for each move."""
+        outcomes, canonical = self._outcomes(state), self._canonical[state]
+        leading_to = {after: move for move, after in self._exits[canonical].items()}
+        return canonical, {move: leading_to[after] for move, after in outcomes.items()}
+
     def _outcomes(self, state: Position) -> dict[Move, Position]:
-        game, moves = self.game, listed(self.game.moves(state))
-        return {move: game.canonical(game.play(state, move)) for move in moves}
+        game = self.game
+        return {move: self._canonical[game.play(state, move)] for move in listed(game.moves(state))}
 
     def _find_exits(self, state: Position) -> dict[Move, Position]:
         outcomes = self._outcomes(state)
         last = {after: move for move, after in outcomes.items()}
         return {move: after for move, after in outcomes.items() if last[after] == move}
 
-    def _find_stand_ins(self, state: Position) -> dict[Move, Move]:
-        """For each move in any position, the one that stands for it in the canonical position."""
-        leading_to = {after: a for a, after in self._exits[self.game.canonical(state)].items()}
-        return {move: leading_to[after] for move, after in self._outcomes(state).items()}
+
+def fold(game: Rules, state: Position) -> tuple[Position, dict[Move, Move]]:
+    """What stands for `state` and each of its moves in `game`: themselves, unless it is folded."""
+    if isinstance(game, Folded):
+        choices(game.game, state)
+        return game.fold(state)
+    return state, {move: move for move in choices(game, state)}

@@ -36,9 +36,12 @@ def as_html(text: str) -> str:
 
 
 class Table:
-    """Rows under a header. The first column names the row."""
+    """Rows under a header. The first column names the row. A `note` goes underneath."""
 
-    def __init__(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    def __init__(
+        self, header: Sequence[str], rows: Iterable[Sequence[object]], note: str = ""
+    ) -> None:
+        self._note = note
         self._header = [str(name) for name in header]
         self._rows = [[_text(value) for value in row] for row in rows]
         for row in self._rows:
@@ -52,13 +55,15 @@ class Table:
             return f'<tr><th style="text-align:left">{name}</th>{others}</tr>'
 
         body = "\n".join(line(row, "td") for row in self._rows)
-        return f"<table><thead>{line(self._header, 'th')}</thead><tbody>\n{body}\n</tbody></table>"
+        table = f"<table><thead>{line(self._header, 'th')}</thead><tbody>\n{body}\n</tbody></table>"
+        return f"{table}<p>{as_html(self._note)}</p>" if self._note else table
 
     def __repr__(self) -> str:
         rows = [[cell.replace("|", r"\|") for cell in row] for row in [self._header, *self._rows]]
         widths = [max(3, *map(len, column)) for column in zip(*rows, strict=True)]
         rows.insert(1, ["-" * width for width in widths])
-        return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)
+        table = "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)
+        return f"{table}\n\n{self._note}" if self._note else table
 
 
 class Tabular:

@@ -2,8 +2,15 @@
 
 from collections.abc import Collection
 
-from ttt.game import Game
+from ttt.game import Game, is_plain
 from ttt.rules import Move, Position, Rules
+
+
+def in_words(game: Rules) -> str:
+    """Which game it is."""
+    if isinstance(game, Game) and is_plain(game):
+        return f"{game.rows}×{game.cols}, {game.k} in a row"
+    return repr(game)
 
 
 def status(game: Rules, state: Position) -> str:

@@ -1,49 +1,119 @@
-"""Monte Carlo tree search (lesson 07). The four phases are in tree.py.
+"""Monte Carlo tree search: select, expand, simulate, back up (lesson 07).
 
 A new node is judged by one random game. Once each move has been tried, selection follows UCB1,
 the move with the highest
 
     Q(s, a) + c · √(ln N(s) / N(s, a))
+
+A node's value belongs to the side to move there, so it changes sign when the turn changes.
 """
 
 import random
+from collections.abc import Collection, Mapping
 from math import floor, inf, log, prod, sqrt
-from typing import Any
 
 from ttt.agents.shared.agent import Agent
-from ttt.agents.shared.tree import Node, Tree, visit_counts
-from ttt.rules import Move, Position, Rules, choices
-from ttt.settings import fraction, number, whole
-from ttt.speed import shortcuts
+from ttt.rules import Move, Position, Rules, choices, listed, result
+from ttt.settings import configurable, fraction, number, whole
 from ttt.spelling import words
 
 MEMO_SIZE = 100_000  # moves' worth of finished searches: all of 3×3, and a bound on any game
 
 
-class UCT:
-    """How one search chooses its moves, and judges its new nodes."""
+class Node:
+    """A position in the tree, which the parent reached by `move`.
 
-    def __init__(self, game: Rules, c: float, gamma: float, rng: random.Random) -> None:
-        self._rules, self.c, self.gamma, self.rng = shortcuts(game), c, gamma, rng
+    `visits` is N(s, a) for that move, and `q` is Q(s, a): the mean result for the side that made
+    it. `sign` is -1 if the other side is to move here, and 1 if the same side moves again.
+    """
+
+    prior: Mapping[Move, float]  # only AlphaZero's search has one (lesson 14)
+
+    def __init__(self, game: Rules, state: Position, move: Move, mover: str) -> None:
+        self.state, self.move, self.turn = state, move, game.turn(state)
+        self.sign = 1.0 if self.turn == mover else -1.0
+        self.visits, self.q = 0, 0.0
+        self.untried = list(listed(game.moves(state)))
+        self.children: dict[Move, Node] = {}
+
+    @property
+    def value(self) -> float:
+        """The mean result for the side to move here."""
+        return self.sign * self.q + 0.0  # adding 0 turns -0.0 into 0.0
+
+    def __repr__(self) -> str:
+        return f"<Node: {self.visits} visits, value {self.value:+.2f}>"
+
+
+class Tree:
+    """One search from `state`. `c` weighs exploration, and `gamma` discounts each ply."""
+
+    def __init__(
+        self, game: Rules, state: Position, c: float, gamma: float, rng: random.Random
+    ) -> None:
+        self.game, self.c, self.gamma, self.rng = game, c, gamma, rng
+        self.root = Node(game, state, None, game.turn(state))
+
+    def grow(self, simulations: int) -> Node:
+        """Run the four phases so many times, and return the root."""
+        for _ in range(simulations):
+            path, move = self.select()
+            self.expand(path, move)
+            self.back_up(path, self.simulate(path[-1]))
+        return self.root
+
+    def select(self) -> tuple[list[Node], Move]:
+        """Go down until a move that is not yet tried is chosen, or the game is over."""
+        node, path = self.root, [self.root]
+        while node.children or node.untried:
+            move = self.choose(node)
+            if move not in node.children:
+                return path, move
+            node = node.children[move]
+            path.append(node)
+        return path, None
 
     def choose(self, node: Node) -> Move:
-        """Any move that is not yet tried, or else the one with the highest bound."""
+        """Any move that is not yet tried, or else the one with the highest upper bound."""
         if node.untried:
             return node.untried[floor(self.rng.random() * len(node.untried))]
         bonus, highest = self.c * sqrt(log(node.visits)), -inf
         for child in node.children.values():
-            bound = child.q + bonus / child.sqrt_visits
+            bound = child.q + bonus / sqrt(child.visits)
             if bound > highest:
                 highest, choice = bound, child
         return choice.move
 
-    def roll_out(self, node: Node) -> float:
+    def expand(self, path: list[Node], move: Move) -> None:
+        """Add the new move to the tree, and to the end of `path`. A finished game has none."""
+        leaf = path[-1]
+        if leaf.untried:
+            leaf.untried.remove(move)
+            leaf.children[move] = Node(self.game, self.game.play(leaf.state, move), move, leaf.turn)
+            path.append(leaf.children[move])
+
+    def simulate(self, node: Node) -> float:
         """Finish the game with random moves, and give the result for the side to move at `node`."""
-        _, winner, plies = self._rules.playout(node.state, node.untried, self.rng)
-        result = 0.0 if winner is None else 1.0 if winner == node.turn else -1.0
-        return result if self.gamma == 1 else result * prod([self.gamma] * plies)
+        end, plies = self.game.playout(node.state, self.rng) if node.untried else (node.state, 0)
+        # Unlike a power, a product is rounded in the same way on every machine.
+        discount = 1.0 if self.gamma == 1 else prod([self.gamma] * plies)
+        return discount * result(self.game, end, node.turn)
+
+    def back_up(self, path: list[Node], value: float) -> None:
+        """Add the last node's `value` to each mean on the path."""
+        for node in reversed(path):
+            value *= node.sign  # it now belongs to the side that moved here
+            node.visits += 1
+            node.q += (value - node.q) / node.visits
+            value *= self.gamma
 
 
+def visit_counts(root: Node, moves: Collection[Move]) -> dict[Move, int]:
+    """How many simulations went through each of `moves`."""
+    return {move: root.children[move].visits if move in root.children else 0 for move in moves}
+
+
+@configurable
 class MCTS(Agent):
     """Grows a new tree of `simulations` random games for each move, and plays the most visited.
 
@@ -51,31 +121,30 @@ class MCTS(Agent):
     audited.
     """
 
-    simulations = whole(1000, "Simulations for each move")
-    c = number(sqrt(2), "The weight of exploration in the search", 0)
-    gamma = fraction(1.0, "The discount, for each ply")
+    simulations: int = whole(1000, "Simulations for each move")
+    c: float = number(sqrt(2), "The weight of exploration in the search", 0)
+    gamma: float = fraction(1.0, "The discount, for each ply")
 
-    def __init__(self, game: Rules, **settings: Any) -> None:
-        super().__init__(game, **settings)
-        self._memo: dict[tuple[object, ...], dict[Move, int]] = {}
+    def __attrs_post_init__(self) -> None:
+        super().__attrs_post_init__()
+        self._searched: dict[tuple[object, ...], dict[Move, int]] = {}
 
-    def plant(self, state: Position) -> tuple[Tree, random.Random]:
-        """A tree that is only its root, and the luck that it will grow by."""
-        choices(self.game, state)
-        uct = UCT(self.game, self.c, self.gamma, random.Random(f"{self.seed} {words(state)}"))
-        return Tree(self.game, state, uct.choose, uct.roll_out, self.gamma), uct.rng
+    def new_tree(self, state: Position) -> Tree:
+        """A tree that is only its root."""
+        choices(self.game, state)  # refuses a finished game
+        rng = random.Random(f"{self.seed} {words(state)}")
+        return Tree(self.game, state, self.c, self.gamma, rng)
 
     def search(self, state: Position) -> Node:
         """Run the simulations from `state`, and return the root of the tree."""
-        tree, _ = self.plant(state)
-        return tree.grow(self.simulations)
+        return self.new_tree(state).grow(self.simulations)
 
     def scores(self, state: Position) -> dict[Move, int]:
-        """How many simulations went through each legal move."""
+        """How many simulations went through each legal move. The same search is not run twice."""
         moves = choices(self.game, state)
         key = (state, self.seed, self.simulations, self.c, self.gamma)
-        if key not in self._memo:
-            if len(self._memo) * len(self.game.moves(self.game.start)) >= MEMO_SIZE:
-                self._memo.clear()
-            self._memo[key] = visit_counts(self.search(state), moves)
-        return dict(self._memo[key])
+        if key not in self._searched:
+            if len(self._searched) * len(self.game.moves(self.game.start)) >= MEMO_SIZE:
+                self._searched.clear()
+            self._searched[key] = visit_counts(self.search(state), moves)
+        return dict(self._searched[key])

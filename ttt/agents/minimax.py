@@ -4,112 +4,242 @@
 
 A value belongs to the side to move, so it changes sign when the turn changes, and only then. A draw
 is 0. A win is 1, plus on a board the cells left empty, so a sooner win and a later loss are better.
+
+`Search` has the plain recursion, and then its refinements. `Minimax` is the agent that runs one.
+The classes after it stop a search when its budget is spent, and record one for drawing.
 """
 
-import copy
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
+from itertools import count
 from math import inf
-from typing import Any, Self
+from typing import TypeAlias
 
-from ttt.agents.shared import deepening, trace
 from ttt.agents.shared.agent import Agent
-from ttt.rules import Move, Position, Rules, choices, result
-from ttt.settings import flag, positive, whole
-from ttt.speed import shortcuts
+from ttt.agents.shared.horizon import SearchLimit, checked_guess, guess_setting
+from ttt.asking import is_fixed
+from ttt.game import cells_left
+from ttt.rules import Move, Position, choices, listed, result
+from ttt.settings import configurable, flag, positive, whole
+
+# What is known of (state, depth): a lower and an upper bound on its value.
+Bounds: TypeAlias = dict[tuple[Position, float], tuple[float, float]]
 
 TABLE_SIZE = 300_000  # a full table is emptied, which costs time but never changes a result
 
 
+class Search:
+    """A search with the settings of `agent`. `depth` is how many more plies it may look ahead."""
+
+    def __init__(self, agent: "Minimax", table: Bounds) -> None:
+        self.agent, self.game, self.table = agent, agent.game, table
+
+    def minimax(self, state: Position, depth: float) -> float:
+        """The plain recursion: try every move, and take the best."""
+        game = self.game
+        if depth == 0 or not (moves := game.moves(state)):
+            return self.leaf_value(state)
+        best = -inf
+        for move in listed(moves):
+            after = game.play(state, move)
+            value = self.value(after, depth - 1)  # which comes back here
+            best = max(best, value if game.turn(after) == game.turn(state) else -value)
+        return best
+
+    def leaf_value(self, state: Position) -> float:
+        """The result of a finished game, or else a guess: the search can look no further."""
+        game = self.game
+        if game.moves(state):
+            return checked_guess(game, self.agent.evaluate, state)
+        return result(game, state, game.turn(state)) * (1 + cells_left(game, state))
+
+    def alpha_beta(self, state: Position, depth: float, alpha: float, beta: float) -> float:
+        """The same, but it stops as soon as the other moves cannot matter.
+
+        The side to move can already get `alpha` elsewhere, and its opponent can hold it to `beta`.
+        A value between the two is exact. One outside them is only a bound on the true value.
+        """
+        game = self.game
+        if depth == 0 or not (moves := self.ordered_moves(state, depth)):
+            return self.leaf_value(state)
+        best = -inf
+        for move in moves:
+            after = game.play(state, move)
+            if game.turn(after) == game.turn(state):
+                value = self.value(after, depth - 1, alpha, beta)
+            else:
+                value = -self.value(after, depth - 1, -beta, -alpha)
+            if value > best:
+                best, alpha = value, max(alpha, value)
+            if best >= beta:
+                break  # the opponent has a better choice earlier on, and will not come here
+        return best
+
+    def ordered_moves(self, state: Position, depth: float) -> Collection[Move]:
+        """The sooner that alpha-beta meets the best move, the more of the others it can skip."""
+        if not self.agent.ordering:
+            return listed(self.game.moves(state))
+        return self.game.promising(state, depth if self.agent.forced else 0)  # 0 leaves none out
+
+    def value(self, state: Position, depth: float, alpha: float = -inf, beta: float = inf) -> float:
+        """Look the position up in the transposition table. If that does not settle it, search."""
+        self.count_node()
+        low, high = self.table.get((state, depth), (-inf, inf))
+        if low == high or low >= beta:
+            return low
+        if high <= alpha:
+            return high
+
+        if self.agent.alpha_beta:
+            value = self.alpha_beta(state, depth, alpha, beta)
+        else:
+            value = self.minimax(state, depth)
+
+        if self.agent.table and depth > 0:
+            if len(self.table) >= TABLE_SIZE:
+                self.table.clear()
+            low = value if value > alpha else low  # otherwise the true value may be lower still
+            high = value if value < beta else high  # or higher still
+            self.table[state, depth] = low, high
+        return value
+
+    def count_node(self) -> None:
+        self.agent.nodes += 1
+
+    def move_values(self, state: Position, depth: float) -> dict[Move, float]:
+        """Each move's value. Each gets a full window, or a worse one could seem tied for best."""
+        game, values = self.game, {}
+        for move in choices(game, state):
+            after = game.play(state, move)
+            value = self.value(after, depth - 1)
+            values[move] = value if game.turn(after) == game.turn(state) else -value
+        return values
+
+
+@configurable
 class Minimax(Agent):
     """Perfect play, or with `depth` or a budget, the best that looking so far ahead can find.
 
     The four switches change only how many positions the search visits, which `nodes` counts.
     """
 
-    alpha_beta = flag(True, "Whether it skips the moves that cannot matter")
-    ordering = flag(True, "Whether it tries the cells that lie on most lines first")
-    table = flag(True, "Whether it remembers the positions that it has searched")
-    forced = flag(True, "Whether, in k in a row, a win or a block is the only move tried")
-    depth = whole(None, "The most plies to look ahead")
-    evaluate = deepening.guess_setting("A guess at a position's value, at the depth limit")
-    seconds = positive(None, "Look deeper and deeper for this long, for each move")
-    max_nodes = whole(None, "Look deeper and deeper for this many nodes, for each move")
+    alpha_beta: bool = flag(True, "Whether it skips the moves that cannot matter")
+    ordering: bool = flag(True, "Whether it tries the cells that lie on most lines first")
+    table: bool = flag(True, "Whether it remembers the positions that it has searched")
+    forced: bool = flag(True, "Whether, in k in a row, a win or a block is the only move tried")
+    depth: int | None = whole(None, "The most plies to look ahead")
+    evaluate: Callable[[Position], float] | None = guess_setting()
+    seconds: float | None = positive(None, "Look deeper and deeper for this long, for each move")
+    max_nodes: int | None = whole(None, "Look deeper and deeper for this many nodes, for each move")
 
-    def __init__(self, game: Rules, **settings: Any) -> None:
-        super().__init__(game, **settings)
-        self.nodes, self._rules = 0, shortcuts(game)
-        self.is_fixed = not (self.seconds or self.evaluate)
-        # What is known of (state, plies to search): a lower and an upper bound on its value.
-        self._bounds: dict[tuple[Position, float], tuple[float, float]] = {}
-
-    def search(self, state: Position, plies: float, alpha: float, beta: float) -> float:
-        """The value if it lies between alpha and beta; otherwise a bound on that side."""
-        self.nodes += 1
-        low, high = self._bounds.get((state, plies), (-inf, inf))
-        if low == high or low >= beta:
-            return low
-        if high <= alpha:
-            return high
-
-        rules, turn, prune = self._rules, self.game.turn(state), self.alpha_beta
-        if self.ordering and plies:
-            moves = rules.promising(state, plies if self.forced and prune else 0)
-        else:
-            moves = rules.moves(state)
-        if not moves:
-            return result(rules, state, turn) * (1 + rules.cells_left(state))
-        if plies == 0:
-            return deepening.guess(self, state)
-
-        best = -inf
-        for move in moves:
-            after, floor = rules.play(state, move), best if best > alpha else alpha
-            if self.game.turn(after) == turn:
-                value = self.search(after, plies - 1, floor, beta)
-            else:
-                value = -self.search(after, plies - 1, -beta, -floor)
-            best = value if value > best else best
-            if prune and best >= beta:
-                break  # the opponent has a better choice earlier on, and will not come here
-
-        if self.table:
-            if len(self._bounds) >= TABLE_SIZE:
-                self._bounds.clear()
-            low = best if best > alpha or not prune else low
-            self._bounds[state, plies] = low, best if best < beta or not prune else high
-        return best
-
-    def look_ahead(self, state: Position, plies: float) -> dict[Move, float]:
-        """Each move's value. Each gets a full window, or a worse one could seem tied for best."""
-        game, scores = self.game, {}
-        for move in choices(game, state):
-            after = game.play(state, move)
-            value = self.search(after, plies - 1, -inf, inf)
-            scores[move] = value if game.turn(after) == game.turn(state) else -value
-        return scores
+    def __attrs_post_init__(self) -> None:
+        super().__attrs_post_init__()
+        self.nodes = 0
+        self._bounds: Bounds = {}
+        self._limit = SearchLimit(self.game)
 
     def scores(self, state: Position) -> dict[Move, float]:
         """The value of every move."""
         if self.seconds or self.max_nodes:
             return list(self.deepen(state))[-1]
-        return self.look_ahead(state, deepening.reach(self, state))
+        return self._search().move_values(state, self.search_depth(state))
 
     def value(self, state: Position) -> float:
         """For the side to move: 0 for a draw, ±1 or beyond for a result, or a guess inside ±1."""
         if (self.seconds or self.max_nodes) and not self.game.is_over(state):
             return max(self.scores(state).values())
-        return self.search(state, deepening.reach(self, state), -inf, inf)
+        return self._search().value(state, self.search_depth(state))
+
+    def search_depth(self, state: Position) -> float:
+        """How far it looks with no budget. Refuses a search from `state` that would not finish."""
+        self._limit.check(state, self.depth or inf, self.alpha_beta, self.table)
+        return self.depth or inf
+
+    def _search(self) -> Search:
+        """The table is kept from move to move, unless it would hold guesses, which may change."""
+        return Search(self, self._bounds if self.table and self.evaluate is None else {})
 
     def deepen(self, state: Position) -> Iterator[dict[Move, float]]:
-        """The scores at depth 1, 2 and so on, until they are certain or the budget is spent."""
-        return deepening.deepen(self, state)
+        """The scores at depth 1, 2 and so on, until they are certain or the budget is spent.
 
-    def trace(self, state: Position) -> trace.Visit:
+        This is iterative deepening (lesson 13). Depth 1 is always finished, so there is a move.
+        """
+        choices(self.game, state)
+        deepest = self.depth or inf if self.seconds or self.max_nodes else self.search_depth(state)
+        deadline = time.perf_counter() + (self.seconds or inf)
+        last_node = self.nodes + (self.max_nodes or inf)
+        for depth in count(1):
+            search = (
+                BudgetedSearch(self, deadline, last_node) if depth > 1 else BudgetedSearch(self)
+            )
+            try:
+                scores = search.move_values(state, depth)
+            except OutOfBudgetError:
+                return
+            yield scores
+            if depth >= deepest or not search.guessed or abs(max(scores.values())) >= 1:
+                return
+
+    def trace(self, state: Position) -> "Visit":
         """The tree of calls in one search of `state`, from an empty table and with no budget."""
-        return trace.record(self.afresh(), state, deepening.reach(self, state))
+        search = TracedSearch(self.reseeded(self.seed))  # a copy, so that `nodes` is left alone
+        search.value(state, self.search_depth(state))
+        return search.path[0]
 
-    def afresh(self) -> Self:
-        """A copy with an empty table."""
-        twin = copy.copy(self)
-        twin._bounds = {}
-        return twin
+    @property
+    def is_fixed(self) -> bool:  # type: ignore[override]
+        """Whether a position always gets the same answer."""
+        return not self.seconds and (self.evaluate is None or is_fixed(self.evaluate))
+
+
+class OutOfBudgetError(Exception):
+    """Abandons a search from however deep it has got."""
+
+
+class BudgetedSearch(Search):
+    """A search that stops at a time or a count of nodes. `guessed` says if it met its horizon."""
+
+    def __init__(self, agent: Minimax, deadline: float = inf, last_node: float = inf) -> None:
+        super().__init__(agent, {})  # so that how far it gets owes nothing to earlier questions
+        self.deadline, self.last_node, self.guessed = deadline, last_node, False
+
+    def count_node(self) -> None:
+        if self.agent.nodes >= self.last_node or time.perf_counter() > self.deadline:
+            raise OutOfBudgetError
+        super().count_node()
+
+    def leaf_value(self, state: Position) -> float:
+        self.guessed = self.guessed or not self.game.is_over(state)
+        return super().leaf_value(state)
+
+
+@dataclass
+class Visit:
+    """One call of the search: the window it was given, the calls it made, and its answer."""
+
+    state: Position
+    alpha: float
+    beta: float
+    value: float = 0
+    children: dict[Move, "Visit"] = field(default_factory=dict)
+
+
+class TracedSearch(Search):
+    """A search that records its calls. `path` leads from the first to the present one."""
+
+    def __init__(self, agent: Minimax) -> None:
+        super().__init__(agent, {})
+        self.path: list[Visit] = []
+
+    def value(self, state: Position, depth: float, alpha: float = -inf, beta: float = inf) -> float:
+        game, visit = self.game, Visit(state, alpha, beta)
+        if self.path:
+            parent = self.path[-1]
+            untried = (a for a in listed(game.moves(parent.state)) if a not in parent.children)
+            parent.children[next(a for a in untried if game.play(parent.state, a) == state)] = visit
+        self.path.append(visit)
+        visit.value = super().value(state, depth, alpha, beta)
+        if len(self.path) > 1:
+            self.path.pop()
+        return visit.value

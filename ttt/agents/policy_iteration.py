@@ -4,11 +4,10 @@ evaluate:  V(s) ← q(s, π(s)), until V settles
 improve:   π(s) ← argmax over a of q(s, a), where that is a strict gain
 """
 
-from typing import Any, Self
+from typing import Self
 
 from ttt import loops
 from ttt.agents.shared.planner import Planner
-from ttt.mdp import FiniteMDP
 from ttt.outcomes import outcomes_of
 from ttt.policy import best_moves
 from ttt.rules import Position
@@ -21,8 +20,9 @@ class PolicyIteration(Planner):
     evaluation. Like every agent, this one plays all of its best-scoring moves equally often.
     """
 
-    def __init__(self, mdp: FiniteMDP, **settings: Any) -> None:
-        super().__init__(mdp, **settings)
+    def __attrs_post_init__(self) -> None:
+        super().__attrs_post_init__()
+        mdp = self.mdp
         self.choices = {state: mdp.actions(state)[0] for state in mdp.states()}
         if mdp.game is None:  # in a table with cycles, that policy might never end
             self.choices = loops.first_choices(outcomes_of(mdp), mdp.gamma)

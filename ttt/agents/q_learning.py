@@ -6,74 +6,111 @@ If the move ends the game, the target is the result for the side that made it. O
 γ · max Q(s', ·), with a minus sign if the opponent is to move in s'.
 """
 
+import random
 from collections.abc import Iterable
-from itertools import repeat
+from math import floor
 from typing import Any, Self
 
-from ttt.agents.shared.tables import ActionLearner, Table, epsilon_greedy
-from ttt.replay import finished
-from ttt.rules import LONGEST, EndlessError, Move, Position, Rules, result
-from ttt.settings import fraction, positive
+from ttt.agents.shared.learner import SYMMETRY, Learner
+from ttt.match import finished
+from ttt.rules import LONGEST, EndlessError, Move, Position, Rules, listed, result
+from ttt.settings import configurable, flag, fraction, positive
+from ttt.symmetry import Folded, fold
 
-ANY = object()  # in place of a move: an ε-greedy one
+
+def epsilon_greedy(q: dict[Move, float], epsilon: float, rng: random.Random) -> Move:
+    """Any move with probability ε, and otherwise any of those with the highest value."""
+    if rng.random() < epsilon:
+        moves = list(q)
+    else:
+        best = max(q.values())
+        moves = [move for move, value in q.items() if value == best]
+    return moves[floor(rng.random() * len(moves))]
 
 
-class QLearning(ActionLearner):
+def decayed(epsilon: float, decay: float, lowest: float, episodes: int) -> float:
+    """ε after so many episodes. One that starts below the `lowest` stays where it is."""
+    return max(epsilon * decay**episodes, min(epsilon, lowest))
+
+
+class ActionTable(dict[Position, dict[Move, Any]]):
+    """`table[state][move]`. A row of zeros is added when its position is first met."""
+
+    def __init__(self, game: Rules, zero: float = 0.0) -> None:
+        self.game, self.zero = game, zero
+
+    def __missing__(self, state: Position) -> dict[Move, Any]:
+        row = self[state] = dict.fromkeys(listed(self.game.moves(state)), self.zero)
+        return row
+
+    def read(self, state: Position) -> dict[Move, Any]:
+        """The number for each legal move, without adding a row."""
+        state, stand_ins = fold(self.game, state)
+        row = self.get(state, {})
+        return {move: row.get(stand_in, self.zero) for move, stand_in in stand_ins.items()}
+
+
+@configurable
+class QLearning(Learner):
     """Learns from games against itself, knowing nothing of where a move leads until it tries it.
 
     In training it plays a random move with probability ε, which starts at `epsilon` and is
     multiplied by `epsilon_decay` after each episode, down to `epsilon_floor`.
     """
 
-    alpha = positive(1.0, "The step size of an update", 1)
-    gamma = fraction(1.0, "The discount, for each ply")
+    epsilon: float = fraction(1.0, "The chance of a random move in training")
+    epsilon_decay: float = positive(0.99998, "What that is multiplied by after each episode", 1)
+    epsilon_floor: float = fraction(0.3, "The least that it falls to")
+    symmetry: bool = flag(False, SYMMETRY, frozen=True)
+    alpha: float = positive(1.0, "The step size of an update", 1)
+    gamma: float = fraction(1.0, "The discount, for each ply")
 
-    def __init__(self, game: Rules, **settings: Any) -> None:
-        super().__init__(game, **settings)
-        self._Q = Table(self.world)
+    def __attrs_post_init__(self) -> None:
+        super().__attrs_post_init__()
+        # With symmetry it trains on a smaller game, where one position stands for all its images.
+        self.training_game = Folded(self.game) if self.symmetry else self.game
+        self.Q = ActionTable(self.training_game)
+        self.N = ActionTable(self.training_game, 0)  # how many updates each entry of Q has had
 
-    def practise(self, state: Position, moves: Iterable[Move]) -> tuple[Move, Position]:
-        """Play on from `state`, updating as it goes. Returns the last move, and where it led.
+    def episode(self) -> None:
+        """Play one game against itself, with an update after every move. `train` repeats this."""
+        state, epsilon = self.training_game.start, self.exploration
+        for _ in range(LONGEST + 1):
+            if not (q := self.Q[state]):  # a finished game has no moves
+                return
+            state = self.update(state, epsilon_greedy(q, epsilon, self.rng))
+        raise EndlessError(self.game)
 
-        It makes each of `moves` until the game ends, and chooses for itself where one is ANY.
-        """
-        Q, alpha, gamma, epsilon = self._Q, self.alpha, self.gamma, self.exploration
-        q = Q[state]
-        best = max(q.values())
-        for move in moves:
-            if move is ANY:
-                move = epsilon_greedy(q, best, epsilon, self._rng)
-            replies = Q.play(q, move)
-            if replies:
-                best = max(replies.values())
-                target = gamma * best if replies.turn == q.turn else -gamma * best
-            else:  # a finished game has no moves
-                target = result(self.game, replies.state, q.turn)
-            q[move] += alpha * (target - q[move])
-            q.visits[move] += 1
-            if not (q := replies):
-                break
-        return move, q.state
+    def update(self, state: Position, move: Move) -> Position:
+        """Make `move`, take Q(state, move) a step towards its target, and return the next state."""
+        game, q = self.training_game, self.Q[state]
+        after = game.play(state, move)
+        if replies := self.Q[after]:
+            target = self.gamma * max(replies.values())
+            if game.turn(after) != game.turn(state):  # that row is the opponent's
+                target = -target
+        else:
+            target = result(game, after, game.turn(state))
+        q[move] += self.alpha * (target - q[move])
+        self.N[state][move] += 1
+        return after
 
-    def _episode(self) -> None:
-        _, end = self.practise(self.world.start, repeat(ANY, LONGEST))
-        if self._Q[end]:
-            raise EndlessError(self.game)
+    @property
+    def exploration(self) -> float:
+        """ε for the next episode."""
+        return decayed(self.epsilon, self.epsilon_decay, self.epsilon_floor, self.episodes)
+
+    def scores(self, state: Position) -> dict[Move, float]:
+        """Q(s, a) for each legal move: 0 until it has been tried."""
+        return self.Q.read(state)
+
+    def visits(self, state: Position) -> dict[Move, int]:
+        """How many updates each legal move has had."""
+        return self.N.read(state)
 
     def learn(self, moves: Iterable[Move]) -> Self:
         """Learn from one finished game, last move first, so that its result reaches the opening."""
         for state, move, _ in reversed(finished(self.game, moves).plies()):
-            row, entries = self._entries(state)
-            self.practise(row, [entries[move]])
+            state, stand_ins = fold(self.training_game, state)
+            self.update(state, stand_ins[move])
         return self
-
-    def scores(self, state: Position) -> dict[Move, float]:
-        """Q(s, a) for each legal move: 0 until it has been tried."""
-        return self._read(self._Q, state, lambda row: row)
-
-    def visits(self, state: Position) -> dict[Move, int]:
-        """How many updates each legal move has had."""
-        return self._read(self._Q, state, lambda row: row.visits)
-
-    def learned_parts(self) -> dict[str, Any]:
-        return super().learned_parts() | {"q": self._Q}

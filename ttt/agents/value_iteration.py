@@ -7,9 +7,8 @@ from collections.abc import Iterable
 from typing import Any, Self
 
 from ttt.agents.shared.planner import Planner
-from ttt.mdp import FiniteMDP
 from ttt.rules import Position
-from ttt.settings import Setting, flag
+from ttt.settings import configurable, flag, setting
 
 
 def _check_order(name: str, given: Iterable[Position], agent: "ValueIteration") -> Any:
@@ -19,17 +18,17 @@ def _check_order(name: str, given: Iterable[Position], agent: "ValueIteration") 
     return order
 
 
+@configurable
 class ValueIteration(Planner):
     """Finds the optimal policy of `mdp`.
 
     A sweep is synchronous, reading only the previous sweep's values, unless `in_place` is set.
     """
 
-    in_place = flag(False, "Whether a sweep reads the values that it has just written")
-    order = Setting(None, "The order of a sweep", "each of `mdp.states()` once", _check_order)
-
-    def __init__(self, mdp: FiniteMDP, **settings: Any) -> None:
-        super().__init__(mdp, **settings)
+    in_place: bool = flag(False, "Whether a sweep reads the values that it has just written")
+    order: Iterable[Position] | None = setting(
+        None, "The order of a sweep", "each of `mdp.states()` once", _check_order
+    )
 
     def sweep(self) -> float:
         """Back up every unfinished state once, and return the largest change."""

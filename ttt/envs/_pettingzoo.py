@@ -12,7 +12,7 @@ from ttt.envs._view import Act, View
 from ttt.game import Game
 from ttt.policy import Policy
 from ttt.promises import require_rules, require_small
-from ttt.rules import OTHER, Rules, result, too_big
+from ttt.rules import OTHER, Rules, is_small, result
 
 
 class PettingZooEnv(AECEnv):
@@ -34,7 +34,7 @@ class PettingZooEnv(AECEnv):
         require_rules(game)
         if not isinstance(game, Game) or observation == "number":
             require_small(game, "numbering the states", "only a Game's board can be shown instead")
-        states = () if too_big(game) else [s for s in game.states() if not game.is_over(s)]
+        states = [s for s in game.states() if not game.is_over(s)] if is_small(game) else ()
         self.game, self.render_mode, self.possible_agents = game, render_mode, ["X", "O"]
         self._view = View(Coding(game, states, game.moves), observation, render_mode)
         self.moves, self.agents = self._view.code.moves, list[str]()

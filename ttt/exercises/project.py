@@ -3,14 +3,13 @@
 import random
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
 from ttt import checks
 from ttt.agents import Agent
-from ttt.agents.shared.planner import Planner
 from ttt.exercises.bare import Bare
 from ttt.exercises.outcome import accident, attempt
 from ttt.exercises.sketch import Sketch
@@ -155,7 +154,5 @@ def without_our_agents() -> Iterator[None]:
 
         return guarded
 
-    with ExitStack() as patches:
-        for kind in (Agent, Planner):
-            patches.enter_context(patch.object(kind, "__init__", own_only(kind.__init__)))
+    with patch.object(Agent, "__attrs_post_init__", own_only(Agent.__attrs_post_init__)):
         yield

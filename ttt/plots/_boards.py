@@ -10,11 +10,11 @@ from matplotlib.path import Path
 
 from ttt import wording
 from ttt.game import Game
+from ttt.match import Match
 from ttt.plots import _style
 from ttt.plots._style import Picture, write
 from ttt.policy import best_moves
 from ttt.positions import changed_cells, line_cells, mark_at
-from ttt.replay import Match
 from ttt.rules import Move, Position, Rules
 from ttt.wording import made, status
 

@@ -20,8 +20,8 @@ from ttt.rules import Move, Position, Rules
 from ttt.wording import number
 
 if TYPE_CHECKING:
-    from ttt.agents.shared.trace import Visit
-    from ttt.agents.shared.tree import Node
+    from ttt.agents.mcts import Node
+    from ttt.agents.minimax import Visit
 
 MAX_LEAVES = 30
 

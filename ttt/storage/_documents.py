@@ -139,7 +139,7 @@ def _settings(kind: Kind) -> list[str]:
 
 
 def _learned(kind: Kind) -> dict[str, Part]:
-    return {"move_random": twister("move_random"), **kind.learned}
+    return {"move_random": twister("move_rng"), **kind.learned}
 
 
 def _check_depth(depth: int) -> None:

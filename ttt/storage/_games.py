@@ -9,12 +9,11 @@ from dataclasses import fields, is_dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-from ttt.game import Game, State
+from ttt.game import Game, State, is_plain
 from ttt.games import DotsAndBoxes, Gravity, Misere, Nim
 from ttt.match import plies
 from ttt.positions import turn_by_count
-from ttt.rules import Move, Position, Rules, remembered, too_big
-from ttt.speed import is_plain
+from ttt.rules import Move, Position, Rules, is_small
 from ttt.spelling import spell
 from ttt.storage import _values as values
 
@@ -65,7 +64,6 @@ def read_game(data: object, given: Rules | None) -> Rules:
     raise ValueError(f"it learned {name}, and the rules of {given!r} are not the same")
 
 
-@remembered
 def _fingerprint(game: Rules) -> str:
     """A digest of what the five members answer: everywhere, or else along some random games."""
     rng, digest = random.Random(0), hashlib.sha256(spell(game.start).encode())
@@ -74,7 +72,7 @@ def _fingerprint(game: Rules) -> str:
         moves = sorted(game.moves(state), key=spell)
         return moves[int(rng.random() * len(moves))]
 
-    if too_big(game):
+    if not is_small(game):
         played = (ply for _ in range(SAMPLED_GAMES) for ply in plies(game, game.start, choose))
         states = {game.start, *(after for _, _, after in played)}
     else:
@@ -101,7 +99,9 @@ class Notation:
         if isinstance(game, Game) and is_plain(game):
             return _board(game, text)
         try:
-            state = _shaped(json.loads(str(text)), game.start) if too_big(game) else self._all[text]
+            state = (
+                self._all[text] if self._is_small else _shaped(json.loads(str(text)), game.start)
+            )
             if spell(state) == text and game.turn(state) in ("X", "O"):
                 game.moves(state)
                 return state
@@ -138,6 +138,10 @@ class Notation:
     def moves(self, state: Position) -> dict[str, Move]:
         """The legal moves, by their text."""
         return {spell(move): move for move in self.game.moves(state)}
+
+    @cached_property
+    def _is_small(self) -> bool:
+        return is_small(self.game)
 
     @cached_property
     def _all(self) -> dict[object, Position]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ttt import agents
 from ttt.agents.more.trapper import Trapper
 from ttt.agents.shared.agent import Agent, RandomAgent
-from ttt.asking import Steady
+from ttt.asking import CheckedPolicy
 from ttt.policy import Policy, Uniform, evenly
 from ttt.promises import require_small
 from ttt.rules import Move, Position, Rules, choices
@@ -27,7 +27,7 @@ class SavedPolicy(Agent):
         listed = cls(game)
         if not isinstance(policy, Uniform):
             require_small(game, "saving a policy of your own", "save one of the library's agents")
-            steady = Steady(game, policy, "the policy")
+            steady = CheckedPolicy(game, policy, "the policy")
             asked = ((s, steady(s)) for s in game.states() if not game.is_over(s))
             listed.rows = {s: row for s, row in asked if row != evenly(choices(game, s))}
             listed.is_estimate = steady.is_estimate
@@ -47,7 +47,7 @@ class Kind(NamedTuple):
 
 _SWEEPS = {name: attribute(name) for name in ("sweeps", "lookaheads")}
 _SWEEPS["values"] = parts.STATE_VALUES
-_EPISODES = {"episodes": attribute("episodes"), "training_random": twister("training_random")}
+_EPISODES = {"episodes": attribute("episodes"), "training_random": twister("rng")}
 
 KINDS = {
     "random": Kind(RandomAgent),
@@ -60,7 +60,7 @@ KINDS = {
     "minimax": Kind(agents.Minimax),
     "q-learning": Kind(
         agents.QLearning,
-        _EPISODES | {"q": action_table("q"), "visits": action_table("q", visits=True)},
+        _EPISODES | {"q": action_table("Q"), "visits": action_table("N", visits=True)},
     ),
     "mcts": Kind(agents.MCTS),
     "trapper": Kind(Trapper, _SWEEPS),
@@ -69,7 +69,7 @@ KINDS = {
         _EPISODES | {"values": afterstates(again=False), "extra_turns": afterstates(again=True)},
     ),
     "two-table-q": Kind(
-        agents.TwoTableQ, _EPISODES | {"q_x": action_table("q_x"), "q_o": action_table("q_o")}
+        agents.TwoTableQ, _EPISODES | {"q_x": action_table("Q.X"), "q_o": action_table("Q.O")}
     ),
     "outcome-counts": Kind(agents.OutcomeCounts, _EPISODES | {"counts": parts.COUNTS}),
     "value-network": Kind(agents.ValueNetwork, parts.NETWORK),

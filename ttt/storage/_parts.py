@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ttt import checks
 from ttt.agents.more.alphazero import Example
 from ttt.asking import ask
-from ttt.replay import legal_move
+from ttt.match import legal_move
 from ttt.rules import OTHER, Move, Position, choices
 from ttt.spelling import as_data, spell
 from ttt.storage import _values as values
@@ -22,9 +22,9 @@ class Part(NamedTuple):
 
 
 def held(agent: Any, name: str) -> Any:
-    """What `agent` keeps under `name`: one of its `learned_parts`, or else an attribute."""
-    parts = agent.learned_parts()
-    return parts[name] if name in parts else getattr(agent, name)
+    """What `agent` keeps under `name`. "Q.X" is `agent.Q["X"]`."""
+    name, _, key = name.partition(".")
+    return getattr(agent, name)[key] if key else getattr(agent, name)
 
 
 def attribute(name: str, read: Callable[[Any], Any] = values.count, of: str = "") -> Part:
@@ -71,21 +71,18 @@ def by_position(
 
 
 def action_table(name: str, visits: bool = False) -> Part:
-    """The values or the `visits` of a `Table`, whose rows must have their proper entries."""
+    """The values, or the `visits`, of an `ActionTable`, each row with its proper entries."""
     read = values.count if visits else values.number
-
-    def column(row: Any) -> Any:
-        return row.visits if visits else row
 
     def write(agent: Any, notation: Notation) -> Any:
         rows = held(agent, name).items()
-        return notation.write_table({s: _by_move(column(row)) for s, row in rows if row})
+        return notation.write_table({s: _by_move(row) for s, row in rows if row})
 
     def restore(agent: Any, notation: Notation, data: Any) -> None:
         def fill(state: Position, entries: Any) -> None:
             if agent.symmetry and agent.game.canonical(state) != state:
                 raise ValueError("the position is not canonical, though symmetry is on")
-            row = column(held(agent, name)[state])
+            row = held(agent, name)[state]
             found = values.fields(entries, [spell(move) for move in row])
             row.update({move: read(found[spell(move)]) for move in row})
 
@@ -101,12 +98,12 @@ def afterstates(again: bool) -> Part:
         return notation.game.turn(state) if again else OTHER[notation.game.turn(state)]
 
     def write(agent: Any, notation: Notation) -> Any:
-        table = held(agent, "afterstates").items()
+        table = held(agent, "V").items()
         return notation.write_table({s: v for (s, mark), v in table if mark == mover(notation, s)})
 
     def restore(agent: Any, notation: Notation, data: Any) -> None:
         found = notation.read_table(data, lambda _, value: values.number(value))
-        held(agent, "afterstates").update({(s, mover(notation, s)): v for s, v in found.items()})
+        held(agent, "V").update({(s, mover(notation, s)): v for s, v in found.items()})
 
     return Part(write, restore, optional=again)
 
@@ -167,7 +164,7 @@ def _restore_examples(agent: Any, notation: Notation, data: Any) -> None:
 
 STATE_VALUES = by_position("values", lambda n, s, data: values.number(data), complete=True)
 CHOICES = by_position("choices", _choice, as_data, complete=True)
-COUNTS = by_position("counts", lambda n, s, data: list(map(values.count, values.items(data, 3))))
+COUNTS = by_position("tallies", lambda n, s, data: list(map(values.count, values.items(data, 3))))
 PROBABILITIES = by_position("rows", _probabilities, _by_move)
 ESTIMATE = attribute("is_estimate", lambda data: checks.flag("it", data))._replace(optional=True)
 EXAMPLES = Part(_write_examples, _restore_examples)

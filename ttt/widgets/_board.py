@@ -115,7 +115,7 @@ class Board(Panel):
         carry_on = self._then_reply(lambda: None)
         self._pause = self._switch("Pause before the agent moves", "pause", carry_on)
         self._truth = self._switch("Show the truth", "truth", lambda: None)
-        self._truth.disabled = bool(self._coach.excuse)
+        self._truth.disabled = bool(self._coach.why_not)
         self._setting_up = self._build_set_up(game) if isinstance(game, Game) else []
         set_up = [self._button("Set up", "set-up", self._set_up)] if self._setting_up else []
         self._playing = [
@@ -125,7 +125,7 @@ class Board(Panel):
             self._truth,
             self._pause,
             row(self._beat, *set_up),
-            named(w.HTML(as_html(self._coach.excuse)), "small"),
+            named(w.HTML(as_html(self._coach.why_not)), "small"),
         ]
         seats = named(w.HBox(list(self._menus.values())), "seats")
         # What changes height goes below the buttons that are pressed just as it changes.
@@ -273,7 +273,7 @@ class Board(Panel):
         ]
         overlay.pointer = session.scripted if session.mover == HUMAN else ()
         try:
-            if session.match.is_over and not self._coach.excuse:
+            if session.match.is_over and not self._coach.why_not:
                 review = self._coach.review(session.match)
                 notes.append(review.text)
             if review.ply is not None:
@@ -334,7 +334,7 @@ class Board(Panel):
         reveal(self._stepping, waits and len(session.humans) < 2 and not self._editing)
         self._scores.disabled = session.adviser is None
         self._pause.disabled = len(session.humans) != 1
-        self._beat.disabled = len(session.humans) != 1 or bool(self._coach.excuse)
+        self._beat.disabled = len(session.humans) != 1 or bool(self._coach.why_not)
         names = [f"{icon(m)}{as_html(session.seats[m])}" for m in "XO"]
         self._tally.value = "".join(
             f"<div><b>{count}</b><span>{name}</span></div>"

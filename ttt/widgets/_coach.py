@@ -4,11 +4,10 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from ttt.agents import Minimax
-from ttt.game import Game
+from ttt.game import Game, is_plain
+from ttt.match import Match
 from ttt.policy import best_moves
-from ttt.replay import Match
-from ttt.rules import Move, Position, Rules, too_big
-from ttt.speed import is_plain
+from ttt.rules import Move, Position, Rules, size_limit
 from ttt.wording import made
 
 RESULTS = {1: "win", 0: "draw", -1: "loss"}
@@ -22,11 +21,12 @@ class Review(NamedTuple):
 
 
 class Coach:
-    """Perfect knowledge of a small game. `excuse` says why there is none of a big one."""
+    """Perfect knowledge of a small game. `why_not` says why there is none of a big one."""
 
     def __init__(self, game: Rules) -> None:
         self._game, self._perfect = game, Minimax(game)
-        self.excuse = too_big(game) and f"Finding the truth {too_big(game)}."
+        limit = size_limit(game)
+        self.why_not = f"Finding the truth {limit}." if limit else ""
 
     def results(self, state: Position) -> dict[Move, int]:
         """For each move: 1 if it wins with perfect play, 0 if it draws, -1 if it loses."""

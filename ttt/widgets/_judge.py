@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from ttt.game import Game
+from ttt.match import Match, finished
 from ttt.plots._boards import draw_board
 from ttt.plots._style import Picture, write
 from ttt.promises import require_grid
-from ttt.replay import Match, finished
 from ttt.widgets._explorers.explorer import Stage
 from ttt.widgets._panel import row
 from ttt.wording import status

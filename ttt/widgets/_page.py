@@ -8,13 +8,13 @@ import ipywidgets as w
 from IPython.display import HTML, display
 
 from ttt.game import Game
-from ttt.positions import in_words
 from ttt.rules import Rules
 from ttt.storage import load
 from ttt.table import as_html
 from ttt.widgets._board import Board
 from ttt.widgets._panel import named
 from ttt.widgets._players import Opponents
+from ttt.wording import in_words
 
 STYLE = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
 HEADING = """<h1>{}</h1>

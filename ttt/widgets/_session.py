@@ -5,10 +5,10 @@ import random
 from collections import Counter
 from collections.abc import Mapping
 
-from ttt.asking import ChangingAnswerError, Steady, ask, is_estimate
+from ttt.asking import ChangingAnswerError, CheckedPolicy, ask, is_estimate
 from ttt.evaluation import audit
+from ttt.match import Match
 from ttt.policy import Policy, estimated, sample
-from ttt.replay import Match
 from ttt.rules import OTHER, Move, Position, Rules
 from ttt.table import Estimate
 from ttt.widgets._players import HUMAN, Menu
@@ -150,7 +150,9 @@ class Session:
             return {}
         policy, state = self.policy(self.adviser), self.match.state
         try:
-            scorer = getattr(policy, "scores", None) or Steady(self.game, policy, "the player")
+            scorer = getattr(policy, "scores", None) or CheckedPolicy(
+                self.game, policy, "the player"
+            )
             given = scorer(state)
         except ChangingAnswerError:
             given = estimated(self.game, policy, ASKS)(state)

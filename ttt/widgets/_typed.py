@@ -7,7 +7,7 @@ import ipywidgets as w
 from ttt import notation
 from ttt.game import Game, State
 from ttt.positions import mark_at
-from ttt.rules import Position, Rules, too_big
+from ttt.rules import Position, Rules, TooBigError
 from ttt.widgets._panel import RefusalError
 from ttt.wording import status
 
@@ -25,11 +25,13 @@ def unfinished(game: Rules, board: object) -> Position:
 
 def _known(game: Rules, state: object) -> Position:
     """A game with no `parse` is given one of its own states."""
-    if too_big(game):
+    try:
+        known = game.states()
+    except TooBigError:
         return state
-    if state not in game.states():
+    if state not in known:
         raise ValueError(f"no game reaches {state!r:.60}; states look like {game.start!r:.60}")
-    return game.states()[game.states().index(state)]
+    return known[known.index(state)]
 
 
 def first_position(game: Rules, start: object) -> Position:

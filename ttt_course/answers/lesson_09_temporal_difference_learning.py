@@ -8,7 +8,7 @@ from itertools import product
 from ttt.exercises import readers
 from ttt.exercises.task import Case, Drill
 from ttt.game import State
-from ttt.replay import Match
+from ttt.match import Match
 from ttt.rules import OTHER
 from ttt_course.answers import cases
 from ttt_course.answers.cases import Row, game

@@ -9,8 +9,8 @@ from ttt.exercises import readers
 from ttt.exercises.readers import Anything
 from ttt.exercises.task import Case, Drill
 from ttt.game import State
+from ttt.match import Match
 from ttt.policy import Policy, uniform
-from ttt.replay import Match
 from ttt_course.answers import cases
 from ttt_course.answers.cases import Row, game
 

@@ -9,7 +9,7 @@ from ttt.exercises import readers
 from ttt.exercises.readers import Anything
 from ttt.exercises.task import Case, Drill, Function
 from ttt.game import State
-from ttt.replay import Match
+from ttt.match import Match
 from ttt_course.answers import cases
 from ttt_course.answers.cases import game
 

@@ -8,8 +8,8 @@ from tqdm import tqdm
 
 from ttt import evaluation
 from ttt.asking import ChangingAnswerError
+from ttt.match import Match
 from ttt.policy import Policy
-from ttt.replay import Match
 from ttt.reports import Audit, audit_table
 from ttt.rules import Move, Rules
 from ttt.table import percent

@@ -7,10 +7,11 @@ import click
 from ttt.agents import Agent
 from ttt.asking import ask
 from ttt.game import Game
+from ttt.match import Match
 from ttt.policy import sample
-from ttt.positions import in_words, mark_at
-from ttt.replay import Match
+from ttt.positions import mark_at
 from ttt.rules import Move, Position, Rules
+from ttt.wording import in_words
 from ttt_course.cli._own import board_option
 from ttt_course.cli._size import with_size
 from ttt_course.cli._terminal import draw, printable, say

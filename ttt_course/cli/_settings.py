@@ -30,7 +30,7 @@ def widths(text: str) -> tuple[int, ...]:
     return tuple(map(whole, re.findall(r"[^\s,()\[\]]+", text)))
 
 
-def _declared(recipe: Recipe) -> dict[str, Setting[Any]]:
+def _declared(recipe: Recipe) -> dict[str, Setting]:
     """An agent's settings. A solver's are those of its MDP too."""
     solver = recipe.kind in (ValueIteration, PolicyIteration)
     return (accepted(MDP) if solver else {}) | accepted(recipe.kind)

@@ -9,9 +9,8 @@ from typing import Any
 
 import click
 
-from ttt.agents import Agent, Minimax
+from ttt.agents import Agent, Minimax, TwoTableQ
 from ttt.agents.more.catalogue import RECIPES, read_name
-from ttt.agents.shared.deepening import reach
 from ttt.game import Game
 from ttt.promises import require_small
 from ttt.storage import load, save
@@ -76,7 +75,7 @@ def train(
     else:
         agent, budget = prepare(name, game or Game(), seed or 0, given)
     if isinstance(agent, Minimax) and not (agent.seconds or agent.max_nodes):
-        reach(agent, agent.game.start)  # refuses a depth that it could never play at
+        agent.search_depth(agent.game.start)  # refuses a depth that it could never play at
     out, rows = out or resume or usual_file(name, game), Log(agent)
     if log:
         require_small(agent.game, "a log of exact audits", "leave out --log")
@@ -131,7 +130,10 @@ def _resumed(
 
 
 def _is_full(agent: Agent) -> bool:
-    positions = sum(len(part) for part in agent.learned_parts().values() if isinstance(part, dict))
+    tables = [getattr(agent, name, {}) for name in ("Q", "V", "tallies")]
+    if isinstance(agent, TwoTableQ):
+        tables = list(agent.Q.values())
+    positions = sum(map(len, tables))
     return positions * len(agent.game.moves(agent.game.start)) >= MAX_TABLE
 
 

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from ttt.agents import MCTS, Agent, Minimax, OpenLines
 from ttt.agents.more.catalogue import LEVELS, RECIPES, Recipe, read_name
-from ttt.game import Game
+from ttt.game import Game, is_plain
 from ttt.policy import Policy
-from ttt.positions import in_words
 from ttt.promises import require_small
 from ttt.rules import Rules
-from ttt.speed import is_plain
 from ttt.storage import load
+from ttt.wording import in_words
 from ttt_course.cli import _own, _training
 from ttt_course.cli._terminal import printable, say
 

@@ -7,22 +7,23 @@ a better policy than p. A game of self-play ends with a result z. Training then 
 """
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
+import attrs
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ttt import checks, nn
+from ttt.agents.mcts import Node, visit_counts
 from ttt.agents.more.neural import NetworkAgent, cell_moves, legal_cells, planes
 from ttt.agents.more.puct import PUCT, Prediction
-from ttt.agents.shared.tables import SYMMETRY
-from ttt.agents.shared.tree import Node, visit_counts
-from ttt.game import Game, State
+from ttt.agents.shared.learner import SYMMETRY
+from ttt.game import State
 from ttt.match import plies
+from ttt.memo import Memo
 from ttt.positions import sides
 from ttt.rules import choices, result
-from ttt.settings import flag, fraction, number, positive, whole, widths
-from ttt.speed import Memo, shortcuts
+from ttt.settings import configurable, flag, fraction, number, positive, whole, widths
 
 ROUND, STEPS, BATCH = 10, 40, 64  # after every 10 games come 40 steps, each on 64 examples
 HALVING = 1000  # games until the step size has halved
@@ -37,6 +38,7 @@ class Example(NamedTuple):
     result: float
 
 
+@configurable
 class AlphaZero(NetworkAgent):
     """Learns from self-play alone, and plays the most visited move of `simulations`.
 
@@ -45,24 +47,24 @@ class AlphaZero(NetworkAgent):
     `buffer` examples are kept, and with `symmetry`, each is turned at random when it is used.
     """
 
-    network: nn.PolicyValue
-    simulations = whole(50, "Simulations for each move")
-    training_simulations = whole(50, "Simulations for each move of self-play")
-    c = number(1.5, "The weight of exploration in the search", 0)
-    gamma = fraction(1.0, "The discount, for each ply")
-    noise = fraction(0.25, "The share of noise in the root's prior, in self-play")
-    temperature = number(1.0, "How evenly self-play chooses among the visited moves", 0)
-    random_moves = whole(6, "The most random moves that open a game of self-play", 0, 1000)
-    buffer = whole(10_000, "How many of the latest examples are kept")
-    hidden = widths((128, 128), "The widths of the inner layers")
-    rate = positive(0.003, "Adam's first step size", 1)
-    symmetry = flag(True, SYMMETRY)
+    network: nn.PolicyValue = attrs.field(init=False)
+    simulations: int = whole(50, "Simulations for each move")
+    training_simulations: int = whole(50, "Simulations for each move of self-play")
+    c: float = number(1.5, "The weight of exploration in the search", 0)
+    gamma: float = fraction(1.0, "The discount, for each ply")
+    noise: float = fraction(0.25, "The share of noise in the root's prior, in self-play")
+    temperature: float = number(1.0, "How evenly self-play chooses among the visited moves", 0)
+    random_moves: int = whole(6, "The most random moves that open a game of self-play", 0, 1000)
+    buffer: int = whole(10_000, "How many of the latest examples are kept")
+    hidden: tuple[int, ...] = widths((128, 128), "The widths of the inner layers")
+    rate: float = positive(0.003, "Adam's first step size", 1)
+    symmetry: bool = flag(True, SYMMETRY)
 
-    def __init__(self, game: Game, **settings: Any) -> None:
-        super().__init__(game, **settings)
-        cells, self.episodes = len(game.cells), 0
-        self._adopt(nn.PolicyValue(3 * cells, self.hidden, cells, self._generator), self.rate)
-        self._examples: list[Example] = []
+    def __attrs_post_init__(self) -> None:
+        super().__attrs_post_init__()
+        cells, self.episodes = len(self.game.cells), 0
+        self._adopt(nn.PolicyValue(3 * cells, self.hidden, cells, self.generator), self.rate)
+        self.examples: list[Example] = []
         self._judged = Memo(self._judge, MEMO_SIZE // cells)
 
     def predict(self, state: State) -> Prediction:
@@ -83,14 +85,14 @@ class AlphaZero(NetworkAgent):
         """Play `episodes` more games against itself. If interrupted, it keeps what it has done."""
         with threadpool_limits(limits=1, user_api="blas"):
             for _ in range(checks.whole("episodes", episodes)):
-                self._examples += self._self_play()
-                del self._examples[: -self.buffer]
+                self.examples += self._self_play()
+                del self.examples[: -self.buffer]
                 self.episodes += 1
                 if self.episodes % ROUND == 0:
                     self._judged.clear()
-                    self._adam.rate = self.rate / (1 + self.episodes / HALVING)
+                    self.adam.rate = self.rate / (1 + self.episodes / HALVING)
                     for _ in range(STEPS):
-                        self._adam.step(self.network.backward(self.network.loss(*self._batch())[1]))
+                        self.adam.step(self.network.backward(self.network.loss(*self._batch())[1]))
         return self
 
     def _seen(self, states: list[State]) -> tuple[nn.Array, nn.Array]:
@@ -104,15 +106,15 @@ class AlphaZero(NetworkAgent):
     def _judge(self, state: State) -> Prediction:
         boards, legal = self._seen([state])
         p, v = self.network.predict(boards[0], legal[0])  # NumPy is quicker with a bare row
-        prior, moves = p.tolist(), shortcuts(self.game).moves(state)
+        prior, moves = p.tolist(), self.game.moves(state)
         return Prediction({cell: prior[cell] for cell in moves}, float(v))
 
     def _search(self, state: State, first: Prediction, simulations: int) -> Node:
-        puct = PUCT(self.game, self._judged.__getitem__, self.c, self.gamma)
-        return puct.search(state, first, simulations)
+        tree = PUCT(self.game, state, first, self._judged.__getitem__, self.c, self.gamma)
+        return tree.grow(simulations)
 
     def _self_play(self) -> list[Example]:
-        game, rng, state, searched = self.game, self._generator, self.game.start, []
+        game, rng, state, searched = self.game, self.generator, self.game.start, []
         for _ in range(rng.integers(self.random_moves + 1)):
             after = game.play(state, int(rng.choice(cell_moves(game, state))))
             state = state if game.is_over(after) else after
@@ -131,19 +133,19 @@ class AlphaZero(NetworkAgent):
 
     def _with_noise(self, state: State) -> Prediction:
         prior, value = self.predict(state)
-        eta = self._generator.dirichlet([1.0] * len(prior)).tolist()  # any split is as likely
+        eta = self.generator.dirichlet([1.0] * len(prior)).tolist()  # any split is as likely
         return Prediction({a: p + self.noise * (eta.pop() - p) for a, p in prior.items()}, value)
 
     def _draw(self, visits: Mapping[int, int]) -> int:
         """A cell, with a chance in proportion to its visits to the power of 1 / temperature."""
         shares = np.array(list(visits.values())) / max(visits.values())
         weights = shares ** (1 / self.temperature if self.temperature else np.inf)
-        return int(self._generator.choice(list(visits), p=weights / weights.sum()))
+        return int(self.generator.choice(list(visits), p=weights / weights.sum()))
 
     def _batch(self) -> tuple[nn.Array, nn.Array, nn.Array, nn.Array]:
         """Examples drawn from the buffer: their boards, legal moves, visits and results."""
-        game, rng = self.game, self._generator
-        drawn = [self._examples[i] for i in rng.integers(len(self._examples), size=BATCH)]
+        game, rng = self.game, self.generator
+        drawn = [self.examples[i] for i in rng.integers(len(self.examples), size=BATCH)]
         boards, legal = self._seen([e.state for e in drawn])
         visits = np.zeros(legal.shape, nn.FLOAT)
         for row, example in enumerate(drawn):
@@ -155,6 +157,3 @@ class AlphaZero(NetworkAgent):
             legal, visits = legal[rows, turns], visits[rows, turns]
         results = np.array([e.result for e in drawn], nn.FLOAT)
         return boards, legal, visits, results
-
-    def learned_parts(self) -> dict[str, Any]:
-        return super().learned_parts() | {"examples": self._examples}

@@ -9,21 +9,18 @@ import random
 from abc import abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from ttt import nn
-from ttt.agents.more.neural import FittedAgent
+from ttt.agents.more.neural import FittedAgent, training_data
 from ttt.agents.more.outcome_counts import COLUMN
 from ttt.game import Game, State
-from ttt.match import Ply, at_random, plies
+from ttt.match import Match, Ply, at_random, plies
 from ttt.positions import history
 from ttt.promises import require_grid, require_small
-from ttt.replay import Match
 from ttt.rules import choices
-from ttt.settings import MAX_WIDTH, flag, positive, whole
-from ttt.speed import reused
+from ttt.settings import MAX_WIDTH, configurable, flag, positive, whole
 
 BATCH = 256  # games in each step of training
 
@@ -52,6 +49,7 @@ def _random_games(game: Game, games: int, seed: int) -> tuple[nn.Array, nn.Array
     return np.array(turns), np.array(results)
 
 
+@configurable
 class Autoencoder(FittedAgent):
     """Learns from `games` random games, through a `bottleneck` of that many numbers.
 
@@ -59,14 +57,18 @@ class Autoencoder(FittedAgent):
     back the whole of it. Without, it only copies.
     """
 
-    bottleneck = whole(64, "The width of an autoencoder's narrowest layer", 1, MAX_WIDTH)
-    hide_future = flag(True, "Whether an autoencoder learns to complete games, or only to copy")
-    games = whole(50_000, "Random games in a network's data")
-    rate = positive(0.005, "Adam's first step size", 1)
+    bottleneck: int = whole(
+        64, "The width of an autoencoder's narrowest layer", 1, MAX_WIDTH, frozen=True
+    )
+    hide_future: bool = flag(
+        True, "Whether an autoencoder learns to complete games, or only to copy"
+    )
+    games: int = whole(50_000, "Random games in a network's data", frozen=True)
+    rate: float = positive(0.005, "Adam's first step size", 1)
 
-    def __init__(self, game: Game, **settings: Any) -> None:
-        require_small(require_grid(game, "an autoencoder"), "an autoencoder of whole games")
-        super().__init__(game, **settings)
+    def __attrs_post_init__(self) -> None:
+        require_small(require_grid(self.game, "an autoencoder"), "an autoencoder of whole games")
+        super().__attrs_post_init__()
         self._adopt(nn.Network(self._layers()), self.rate)
 
     def encode(self, moves: Sequence[int], winner: str | None) -> nn.Array:
@@ -93,16 +95,16 @@ class Autoencoder(FittedAgent):
 
     @cached_property
     def _data(self) -> tuple[nn.Array, nn.Array]:
-        return reused(self.game, _random_games, self.games, self.data_seed)
+        return training_data(_random_games, self.game, self.games, self.data_seed)
 
     def _gradient(self) -> nn.Array:
         """Each step of `train` uses a random batch of the games."""
-        batch = self._generator.integers(self.games, size=BATCH)
+        batch = self.generator.integers(self.games, size=BATCH)
         turns, results = (column[batch] for column in self._data)
         entire = self._encode(turns, results, np.ones(BATCH, bool))
         if not self.hide_future:
             return self._compare(self.network.forward(entire), entire)
-        seen = self._generator.integers(abs(turns).max(axis=1))  # from no moves to all but the last
+        seen = self.generator.integers(abs(turns).max(axis=1))  # from no moves to all but the last
         start = self._encode(turns * (abs(turns) <= seen[:, None]), results, np.zeros(BATCH, bool))
         return self._compare(self.network.forward(start), entire)
 

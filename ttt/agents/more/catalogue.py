@@ -20,15 +20,13 @@ from ttt.agents.more.value_network import ValueNetwork
 from ttt.agents.policy_iteration import PolicyIteration
 from ttt.agents.q_learning import QLearning
 from ttt.agents.shared.agent import Agent, RandomAgent
-from ttt.agents.shared.deepening import MAX_EMPTY
+from ttt.agents.shared.horizon import MAX_EMPTY
 from ttt.agents.value_iteration import ValueIteration
-from ttt.game import MAX_SIDE, Game
+from ttt.game import MAX_LISTED_CELLS, MAX_SIDE, Game, is_plain
 from ttt.mdp import MDP, Rewards
-from ttt.positions import MAX_LISTED_CELLS
-from ttt.promises import require_rules
-from ttt.rules import Rules, too_big
+from ttt.promises import require_game
+from ttt.rules import Rules, is_small, size_limit
 from ttt.settings import accepted
-from ttt.speed import is_plain
 
 GAMMA = 0.9  # a little discounting makes an agent take a win as soon as it sees one
 
@@ -47,8 +45,8 @@ class Recipe:
         if not isinstance(game, Game):
             if issubclass(self.kind, NetworkAgent):
                 return f"has a network, which needs a grid of cells, and {game!r} is not a Game"
-            return too_big(game) if self.max_cells < MAX_SIDE**2 else ""
-        if len(game.cells) <= self.max_cells or not (is_plain(game) or too_big(game)):
+            return size_limit(game) if self.max_cells < MAX_SIDE**2 else ""
+        if len(game.cells) <= self.max_cells or (not is_plain(game) and is_small(game)):
             return ""
         size = f"{game.rows}×{game.cols} has {len(game.cells)}"
         return f"is for boards of up to {self.max_cells} cells, and {size}"
@@ -111,7 +109,7 @@ READY_MADE = tuple(RECIPES)
 def ready_made(name: str, game: Rules | None = None, seed: int = 0) -> Agent:
     """A new agent, ready to play `game` (tic-tac-toe by default). `READY_MADE` lists the names."""
     name, game = read_name(name), Game() if game is None else game
-    require_rules(game)
+    require_game(game)
     recipe = RECIPES[name]
     recipe.require_fit(name, game)
     return recipe.trained(game, seed)

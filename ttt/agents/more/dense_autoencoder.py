@@ -17,7 +17,7 @@ class DenseAutoencoder(Autoencoder):
 
     def _layers(self) -> list[nn.Layer]:
         width = 1 + len(self.game.cells)
-        return nn.stack([width, HIDDEN, self.bottleneck, HIDDEN, width], self._generator)
+        return nn.stack([width, HIDDEN, self.bottleneck, HIDDEN, width], self.generator)
 
     def _encode(self, turns: nn.Array, results: nn.Array, over: nn.Array) -> nn.Array:
         size = len(self.game.cells)

@@ -7,11 +7,10 @@ n² points. The side to move gets 1,000 for a line that it can complete at once.
 import random
 from dataclasses import dataclass
 
-from ttt.game import Game, State
+from ttt.game import Game, State, is_plain
 from ttt.match import at_random, plies
 from ttt.positions import sides
-from ttt.promises import require_grid
-from ttt.speed import is_plain
+from ttt.promises import require_grid, require_rules
 
 
 def _lines_win(game: Game) -> bool:
@@ -26,9 +25,10 @@ class OpenLines:
     """`OpenLines(game)(state)` is the lead in points of the side to move, squeezed inside ±1."""
 
     game: Game
+    is_fixed = True
 
     def __post_init__(self) -> None:
-        require_grid(self.game, "OpenLines")
+        require_rules(require_grid(self.game, "OpenLines"))
         if not is_plain(self.game) and not _lines_win(self.game):
             raise ValueError(f"OpenLines takes a line for a win, which in {self.game} it is not")
 

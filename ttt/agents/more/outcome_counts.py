@@ -9,19 +9,19 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 from ttt import checks
-from ttt.agents.shared.tables import SYMMETRY, Learner
+from ttt.agents.shared.learner import SYMMETRY, Learner
 from ttt.asking import ask, policy_setting
-from ttt.match import Counts, at_random, plies
+from ttt.match import Counts, at_random, finished, plies
 from ttt.mdp import Rewards
-from ttt.policy import sample
-from ttt.replay import finished
-from ttt.rules import Move, Position, Rules, choices
-from ttt.settings import Setting, flag
+from ttt.policy import Policy, sample
+from ttt.rules import Move, Position, choices
+from ttt.settings import configurable, flag, setting
+from ttt.symmetry import canonical_positions
 
 COLUMN = {"X": 0, None: 1, "O": 2}  # where each winner is counted
 
 
-def results_only() -> Setting[Rewards]:
+def results_only() -> Any:
     """The setting `rewards`, for an agent that knows only how games end."""
 
     def check(name: str, rewards: Rewards, _: object) -> Rewards:
@@ -30,7 +30,7 @@ def results_only() -> Setting[Rewards]:
             raise ValueError("this agent knows only how games end, so the step reward must be 0")
         return rewards
 
-    return Setting(Rewards(), "What each result is worth", "a `Rewards` with no `step`", check)
+    return setting(Rewards(), "What each result is worth", "a `Rewards` with no `step`", check)
 
 
 def mean_reward(rewards: Rewards, mark: str, outcomes: Sequence[float]) -> float:
@@ -39,6 +39,7 @@ def mean_reward(rewards: Rewards, mark: str, outcomes: Sequence[float]) -> float
     return (rewards.win * wins + rewards.draw * draws + rewards.loss * losses) / sum(outcomes)
 
 
+@configurable
 class OutcomeCounts(Learner):
     """Watches games, and makes the move that has scored best by `rewards`.
 
@@ -47,13 +48,14 @@ class OutcomeCounts(Learner):
     all it plays at random.
     """
 
-    rewards = results_only()
-    policy = policy_setting("Whose games it watches, in place of random ones")
-    symmetry = flag(True, SYMMETRY)
+    rewards: Rewards = results_only()
+    policy: Policy | None = policy_setting("Whose games it watches, in place of random ones")
+    symmetry: bool = flag(True, SYMMETRY, frozen=True)
 
-    def __init__(self, game: Rules, **settings: Any) -> None:
-        super().__init__(game, **settings)
-        self._counts: dict[Position, list[int]] = {}
+    def __attrs_post_init__(self) -> None:
+        super().__attrs_post_init__()
+        self.tallies: dict[Position, list[int]] = {}  # X wins, draws and O wins
+        self._canonical = canonical_positions(self.game)
 
     def learn(self, moves: Iterable[Move]) -> Self:
         """Count one finished game."""
@@ -62,18 +64,18 @@ class OutcomeCounts(Learner):
 
     def counts(self, state: Position) -> Counts:
         """How the games that passed through `state` ended."""
-        return Counts(*self._counts.get(self._key(state), (0, 0, 0)))
+        return Counts(*self.tallies.get(self._key(state), (0, 0, 0)))
 
     def scores(self, state: Position) -> dict[Move, float]:
         """The mean reward of the games that went on with each move."""
         game, scores = self.game, {}
         for move in choices(game, state):
-            counts = self._counts.get(self._key(game.play(state, move)))
+            counts = self.tallies.get(self._key(game.play(state, move)))
             scores[move] = mean_reward(self.rewards, game.turn(state), counts) if counts else 0.0
         return scores
 
-    def _episode(self) -> None:
-        game, rng, policy = self.game, self._rng, self.policy
+    def episode(self) -> None:
+        game, rng, policy = self.game, self.rng, self.policy
         start, played = game.start, plies(game, game.start, at_random(game, rng))
         if policy is not None:
             start = rng.choice([start, *(after for _, _, after in played)])  # an exploring start
@@ -83,10 +85,7 @@ class OutcomeCounts(Learner):
     def _count(self, states: Sequence[Position]) -> None:
         column = COLUMN[self.game.winner(states[-1])]
         for state in states:
-            self._counts.setdefault(self._key(state), [0, 0, 0])[column] += 1
+            self.tallies.setdefault(self._key(state), [0, 0, 0])[column] += 1
 
     def _key(self, state: Position) -> Position:
-        return self.game.canonical(state) if self.symmetry else state
-
-    def learned_parts(self) -> dict[str, Any]:
-        return super().learned_parts() | {"counts": self._counts}
+        return self._canonical[state] if self.symmetry else state

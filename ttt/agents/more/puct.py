@@ -1,18 +1,21 @@
 """Tree search guided by a prior, with a judge in place of rollouts (lesson 14).
 
-The four phases are in tree.py. Selection follows PUCT, the move with the highest
+It is the tree of mcts.py, with two steps changed. Selection follows PUCT, the move with the highest
 
     Q(s, a) + c · p(a | s) · √N(s) / (1 + N(s, a))
 
 A move that is not yet tried has Q = 0.
 """
 
+import random
 from collections.abc import Callable, Mapping
-from math import inf
+from math import inf, sqrt
 from typing import NamedTuple
 
-from ttt.agents.shared.tree import Node, Tree
+from ttt.agents.mcts import Node, Tree
 from ttt.rules import Move, Position, Rules, result
+
+UNUSED = random.Random(0)  # this search has no luck in it
 
 
 class Prediction(NamedTuple):
@@ -22,23 +25,24 @@ class Prediction(NamedTuple):
     value: float
 
 
-class PUCT(NamedTuple):
-    """`c` weighs the prior against the values found, and `gamma` discounts each ply."""
+class PUCT(Tree):
+    """`first` is the prediction for `state`, which may carry noise. `judge` gives the others."""
 
-    game: Rules
-    judge: Callable[[Position], Prediction]
-    c: float
-    gamma: float
-
-    def search(self, state: Position, first: Prediction, simulations: int) -> Node:
-        """The root of the tree. `first` is the prediction for `state`, which may carry noise."""
-        tree = Tree(self.game, state, self.choose, self.evaluate, self.gamma)
-        tree.root.prior = first.prior
-        tree.back_up([tree.root], first.value)  # like any node, it begins with one visit
-        return tree.grow(simulations)
+    def __init__(
+        self,
+        game: Rules,
+        state: Position,
+        first: Prediction,
+        judge: Callable[[Position], Prediction],
+        c: float,
+        gamma: float,
+    ) -> None:
+        super().__init__(game, state, c, gamma, UNUSED)
+        self.judge, self.root.prior = judge, first.prior
+        self.back_up([self.root], first.value)  # like any node, it begins with one visit
 
     def choose(self, node: Node) -> Move:
-        bonus, prior, highest = self.c * node.sqrt_visits, node.prior, -inf
+        bonus, prior, highest = self.c * sqrt(node.visits), node.prior, -inf
         if node.untried:  # of these, only the one with the highest prior can come top
             choice = max(node.untried, key=prior.__getitem__)
             highest = bonus * prior[choice]
@@ -48,8 +52,8 @@ class PUCT(NamedTuple):
                 highest, choice = score, move
         return choice
 
-    def evaluate(self, node: Node) -> float:
-        """The judge's opinion of a new node, or the result if the game is over."""
+    def simulate(self, node: Node) -> float:
+        """No game is played: it is the judge's opinion, or the result if the game is over."""
         if node.untried:
             node.prior, value = self.judge(node.state)
         else:

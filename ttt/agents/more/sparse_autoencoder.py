@@ -18,7 +18,7 @@ class SparseAutoencoder(Autoencoder):
     """Takes the cell that it expects to hold on most boards of a won game. See `Autoencoder`."""
 
     def _layers(self) -> list[nn.Layer]:
-        size, rng = len(self.game.cells), self._generator
+        size, rng = len(self.game.cells), self.generator
         width = 3 + size + size * FEATURES
         return [
             nn.Shared(size, 3 * size, FEATURES, rng),

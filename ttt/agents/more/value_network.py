@@ -6,42 +6,41 @@ cross-entropy: the mean of -ln (the chance that the network gave to the label).
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from ttt import nn
-from ttt.agents.more.neural import FittedAgent, planes
+from ttt.agents.more.neural import FittedAgent, planes, training_data
 from ttt.agents.more.outcome_counts import OutcomeCounts, mean_reward, results_only
-from ttt.agents.shared.tables import SYMMETRY
+from ttt.agents.shared.learner import SYMMETRY
 from ttt.game import Game, State
+from ttt.mdp import Rewards
 from ttt.rules import choices
-from ttt.settings import flag, positive, whole, widths
-from ttt.speed import reused
+from ttt.settings import configurable, flag, positive, whole, widths
 
 
 def _labelled(game: Game, games: int, symmetry: bool, seed: int) -> tuple[nn.Array, nn.Array]:
     """Each position of some random games once, with how often it had each label."""
-    table = OutcomeCounts(game, symmetry=symmetry, seed=seed).train(games)
-    counts = table.learned_parts()["counts"]
+    counts = OutcomeCounts(game, symmetry=symmetry, seed=seed).train(games).tallies
     return planes(game, list(counts)), np.array(list(counts.values()), nn.FLOAT)
 
 
+@configurable
 class ValueNetwork(FittedAgent):
     """Learns from `games` random games, and makes the move whose chances score best by `rewards`.
 
     The games are those that `OutcomeCounts` watches with the same seed.
     """
 
-    games = whole(10_000, "Random games in a network's data")
-    hidden = widths((64, 32), "The widths of the inner layers")
-    rewards = results_only()
-    rate = positive(0.01, "Adam's first step size", 1)
-    symmetry = flag(True, SYMMETRY)
+    games: int = whole(10_000, "Random games in a network's data", frozen=True)
+    hidden: tuple[int, ...] = widths((64, 32), "The widths of the inner layers")
+    rewards: Rewards = results_only()
+    rate: float = positive(0.01, "Adam's first step size", 1)
+    symmetry: bool = flag(True, SYMMETRY, frozen=True)
 
-    def __init__(self, game: Game, **settings: Any) -> None:
-        super().__init__(game, **settings)
-        layers = nn.stack([3 * len(game.cells), *self.hidden, 3], self._generator)
+    def __attrs_post_init__(self) -> None:
+        super().__attrs_post_init__()
+        layers = nn.stack([3 * len(self.game.cells), *self.hidden, 3], self.generator)
         self._adopt(nn.Network(layers), self.rate)
 
     def chances(self, states: Iterable[State]) -> nn.Array:
@@ -58,7 +57,7 @@ class ValueNetwork(FittedAgent):
 
     @cached_property
     def _data(self) -> tuple[nn.Array, nn.Array]:
-        return reused(self.game, _labelled, self.games, self.symmetry, self.data_seed)
+        return training_data(_labelled, self.game, self.games, self.symmetry, self.data_seed)
 
     def _gradient(self) -> nn.Array:
         """Each step of `train` uses all of the data."""

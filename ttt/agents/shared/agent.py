@@ -7,30 +7,44 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any, Self
 
+import attrs
+
 from ttt import checks
 from ttt.policy import best_moves, evenly, sample
 from ttt.promises import require_rules
 from ttt.rules import Move, Position, Rules, choices
-from ttt.settings import apply, sign
+from ttt.settings import configurable, refuse_change
 
 
+def _checked_game(game: Rules) -> Rules:
+    require_rules(game)
+    return game
+
+
+def _checked_seed(seed: int) -> int:
+    return checks.whole("seed", seed)
+
+
+def _restart_luck(agent: "Agent", _: Any, seed: int) -> int:
+    agent.move_rng = random.Random(_checked_seed(seed))
+    return int(seed)
+
+
+@configurable
 class Agent(ABC):
     """A policy that can say why. Subclass it and write `scores`.
 
     Asking an agent anything never changes what it has learned.
     """
 
-    is_fixed = True  # a position always gets the same answer; for your own, that is put to the test
+    game: Rules = attrs.field(kw_only=False, converter=_checked_game, on_setattr=refuse_change)
+    seed: int = attrs.field(
+        default=0, kw_only=True, converter=_checked_seed, on_setattr=_restart_luck
+    )
 
-    def __init__(self, game: Rules, *, seed: int = 0, **settings: Any) -> None:
-        require_rules(game)
-        self.game = game
-        self._reseed(seed)
-        apply(self, settings)
-
-    def __init_subclass__(cls, **options: Any) -> None:
-        super().__init_subclass__(**options)
-        sign(cls)
+    def __attrs_post_init__(self) -> None:
+        """attrs calls this at the end of the constructor, once the settings are in place."""
+        self.move_rng = random.Random(self.seed)
 
     @abstractmethod
     def scores(self, state: Position) -> Mapping[Move, float]:
@@ -46,27 +60,18 @@ class Agent(ABC):
 
     def move(self, state: Position) -> Move:
         """Draw one move from the policy."""
-        return sample(self(state), self._move_rng)
+        return sample(self(state), self.move_rng)
 
     def reseeded(self, seed: int) -> Self:
         """The same agent, sharing what it has learned, with different luck in play."""
-        twin = copy.copy(self)
-        twin._reseed(seed)
+        twin, seed = copy.copy(self), _checked_seed(seed)
+        vars(twin).update(seed=seed, move_rng=random.Random(seed))
         return twin
 
-    def learned_parts(self) -> dict[str, Any]:
-        """Its own tables and generators by name, for a file to be written from or read into."""
-        return {"move_random": self._move_rng}
-
-    def _reseed(self, seed: int) -> None:
-        self.seed = checks.whole("seed", seed)
-        self._move_rng = random.Random(self.seed)
+    is_fixed = True  # a position always gets the same answer; for your own, that is put to the test
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} agent>"
-
-
-sign(Agent)
 
 
 class RandomAgent(Agent):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ttt.agents import Minimax
-from ttt.agents.shared.trace import Visit
+from ttt.agents.minimax import Visit
 from ttt.game import Game, State
 from ttt.plots._style import Picture
 from ttt.plots._trees import MAX_LEAVES, Branch, bound, draw_tree, gain, search_branch

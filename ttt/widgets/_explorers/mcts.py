@@ -5,11 +5,10 @@ from functools import partial
 from math import log, sqrt
 
 from ttt.agents import MCTS
-from ttt.agents.shared.tree import Node
+from ttt.agents.mcts import Node
 from ttt.game import Game, State
 from ttt.plots._style import Picture
 from ttt.plots._trees import MAX_LEAVES, Branch, draw_tree, mcts_branch
-from ttt.speed import shortcuts
 from ttt.widgets._explorers.explorer import Explorer, figure
 from ttt.widgets._panel import RefusalError, named, row
 from ttt.widgets._typed import PositionBox, first_position
@@ -40,7 +39,7 @@ class MCTSExplorer(Explorer):
     def _load(self, state: State) -> None:
         if len(self._game.moves(state)) > MAX_LEAVES:
             raise RefusalError(f"Only {MAX_LEAVES} moves fit in the picture: fill in more cells")
-        self._tree, self._luck = self._agent.plant(state)
+        self._tree = self._agent.new_tree(state)
         self._root = self._tree.root
         self._path: list[Node] = []
         self._phases = 0  # done so far
@@ -81,8 +80,8 @@ class MCTSExplorer(Explorer):
     def _simulate(self) -> None:
         leaf = self._path[-1]
         # With a copy of the search's luck, this is the very game that it is about to play.
-        self._end, *_ = shortcuts(self._game).playout(leaf.state, leaf.untried, copy(self._luck))
-        self._result = self._tree.evaluate(leaf)
+        self._end, _ = self._game.playout(leaf.state, copy(self._tree.rng))
+        self._result = self._tree.simulate(leaf)
         how = "No rollout is needed" if self._end == leaf.state else "Random moves finish the game"
         self._report = (
             f"{how}: {status(self._game, self._end)}. That scores {figure(self._result)} "

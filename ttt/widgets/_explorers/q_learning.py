@@ -4,7 +4,7 @@ from functools import partial
 
 from ttt import plots
 from ttt.agents import QLearning
-from ttt.agents.q_learning import ANY
+from ttt.agents.q_learning import epsilon_greedy
 from ttt.evaluation import audit, mistakes
 from ttt.game import Game
 from ttt.plots._style import Picture
@@ -43,7 +43,8 @@ class QLearningExplorer(Explorer):
     def _update(self) -> None:
         game, agent, state = self._game, self._agent, self._state
         before, mover = agent.scores(state), game.turn(state)
-        cell, after = agent.practise(state, [ANY])
+        cell = epsilon_greedy(before, agent.exploration, agent.rng)
+        after = agent.update(state, cell)
         title = f"Game {agent.episodes + 1:,}: {mover} takes {cell}"
         if game.is_over(after):
             ending = ("draws", "wins", "loses")[result(game, after, mover)]
@@ -53,7 +54,7 @@ class QLearningExplorer(Explorer):
         else:
             self._state, following = after, agent.scores(after)
             best = term(max(following.values()))
-            sign = "−" * (game.turn(after) != mover)
+            sign = "" if game.turn(after) == mover else "−"
             reason = f"target = {sign}γ × max Q(s′, ·) = {sign}{figure(agent.gamma)} × {best} ="
         now = agent.scores(state)
         old, new = before[cell], now[cell]

@@ -6,11 +6,10 @@ import ipywidgets as w
 
 from ttt import plots
 from ttt.agents import ValueIteration
-from ttt.game import Game, State
+from ttt.game import Game, State, is_plain
 from ttt.mdp import MDP
 from ttt.plots._style import Picture
 from ttt.promises import require_small
-from ttt.speed import is_plain
 from ttt.widgets._explorers.explorer import Explorer, figure
 from ttt.widgets._field import Field, Overlay
 from ttt.widgets._panel import row

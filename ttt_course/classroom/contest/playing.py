@@ -13,10 +13,10 @@ from tqdm import tqdm
 from ttt.asking import ChangingAnswerError
 from ttt.evaluation import audit
 from ttt.exercises.arena import wilson
+from ttt.match import Match
 from ttt.policy import sample
-from ttt.replay import Match
 from ttt.reports import Audit
-from ttt.rules import OTHER, Move, Position, Rules, remembered
+from ttt.rules import OTHER, Move, Position, Rules
 from ttt_course.classroom.contest.games import in_order
 from ttt_course.classroom.contest.players import Entrant, ForfeitError, Ours
 
@@ -139,7 +139,7 @@ def _audit(game: Rules, player: Player, rng: random.Random) -> Audit:
         return audit(game, estimate)
 
 
-@remembered
+@cache
 def _lines(game: Rules) -> dict[Position, tuple[int, ...]]:
     """One way to reach each position."""
     lines: dict[Position, tuple[int, ...]] = {game.start: ()}

@@ -8,11 +8,12 @@ from pathlib import Path
 from statistics import fmean
 
 from ttt.game import Game
-from ttt.positions import in_words, mark_at
-from ttt.replay import Match
+from ttt.match import Match
+from ttt.positions import mark_at
 from ttt.reports import Audit
 from ttt.rules import OTHER, Move, Position, Rules
 from ttt.table import percent
+from ttt.wording import in_words
 from ttt_course.classroom.contest.playing import ASKS, Played, Standing, standings
 from ttt_course.classroom.pages import Html, page, table, tag
 

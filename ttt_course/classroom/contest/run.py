@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from ttt.adapters import ON_A_GRID
 from ttt.game import Game
-from ttt.rules import Rules, too_big
+from ttt.rules import Rules, is_small
 from ttt.storage.files import write_atomically
 from ttt.table import Table
 from ttt_course.classroom.archives import files_in
@@ -82,7 +82,7 @@ def contest(
         if not players or len(players := players + ours) < 2:
             raise ValueError("a contest needs two players, and at least one of them an entrant")
         played = round_robin(chosen, players, games, seed)
-        audited = [] if too_big(chosen) else list(audits(chosen, players, seed))
+        audited = list(audits(chosen, players, seed)) if is_small(chosen) else []
 
     allowed = f"{seconds:g} s" + f" and {budget or 0:,} calls of play" * bool(budget)
     conditions = (
