@@ -138,7 +138,7 @@ def test_an_agent_in_policies_is_loaded_and_any_other_is_trained(game):
     (row,) = json.loads(ttt("audit td --json").stdout)
     assert not row["unbeatable"]  # so it is the untrained one
     Path("policies/td.json").write_text("")
-    assert "it is empty. To replace it, run: ttt train td" in ttt("audit td", status=1).stderr
+    assert "it is empty. Delete it, and run: ttt train td" in ttt("audit td", status=1).stderr
 
 
 def test_a_saved_agent_brings_its_game():
@@ -236,7 +236,7 @@ def test_a_newer_lesson_is_put_beside_the_learners_once(tmp_path, monkeypatch):
     course = tmp_path / "course"
     for part in ("notebooks", "docs"):
         shutil.copytree(ROOT / part, course / part)
-    monkeypatch.setattr("ttt_course.cli._lab.COURSE", course)
+    monkeypatch.setattr("ttt_course.lab.contents.COURSE", course)
     shipped, mine = course / "notebooks/05_minimax.ipynb", Path("ttt-lessons/05_minimax.ipynb")
 
     def edit(path, old, new):

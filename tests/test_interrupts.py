@@ -16,7 +16,8 @@ from click.testing import CliRunner
 
 from ttt import MDP, Game, load, save
 from ttt.agents import MCTS, TD, OutcomeCounts, QLearning, TwoTableQ, ValueIteration
-from ttt_course.cli import _train, main
+from ttt_course.cli import main
+from ttt_course.training import stopping
 
 posix = pytest.mark.skipif(os.name == "nt", reason="uses a POSIX signal or shell")
 
@@ -75,9 +76,10 @@ def interrupted(monkeypatch, line, after):
 @pytest.mark.parametrize("line", ["train td --episodes 200", "train value-iteration"])
 def test_ctrl_c_saves_and_the_line_that_it_prints_finishes_the_job(monkeypatch, line):
     ttt(f"{line} --size 2x3 --out whole.json --log whole.csv")
-    Path("my agent.json").write_text("precious")
+    save(TD(Game()), "my agent.json")
+    before = Path("my agent.json").read_text()
     resume = interrupted(monkeypatch, f"{line} --size 2x3 --out 'my agent.json' --log a.csv", 2)
-    assert Path("my agent.json").read_text() == "precious"
+    assert Path("my agent.json").read_text() == before
     assert load("my agent-unfinished.json").game == Game(2, 3)
     assert ttt(resume).exit_code == 0
     assert Path("my agent.json").read_text() == Path("whole.json").read_text()
@@ -101,10 +103,11 @@ def test_a_mistake_gets_its_cause(game, line, cause):
     assert os.listdir() == ["a.json"]
 
 
-def test_a_table_that_reaches_the_limit_is_saved(monkeypatch):
-    monkeypatch.setattr(_train, "MAX_TABLE", 20_000)
+def test_a_table_is_saved_while_there_is_room(monkeypatch):
+    free = itertools.chain([10**12] * 3, itertools.repeat(-(10**12)))
+    monkeypatch.setattr(stopping, "free_memory", lambda: next(free))
     result = ttt("train q-learning --size 5 --episodes 1e9 --no-symmetry --out a.json")
-    assert (result.exit_code, "as big as can be saved" in result.stderr) == (1, True)
+    assert (result.exit_code, "too little memory" in result.stderr) == (1, True)
     assert f"Stopped after {load('a.json').episodes:,} episodes" in result.stderr
 
 

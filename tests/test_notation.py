@@ -8,7 +8,7 @@ import pytest
 from click import unstyle
 
 from ttt import Game, State
-from ttt_course.cli._terminal import draw
+from ttt_course.terminal import draw
 
 
 def test_of_all_fillings_exactly_the_reachable_ones_parse(game):

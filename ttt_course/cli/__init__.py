@@ -33,6 +33,8 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except ValueError as error:
             raise click.ClickException(str(error)) from None
+        except MemoryError:
+            raise click.ClickException("there is too little memory here for that") from None
         except BrokenPipeError:
             raise  # click ends quietly on this
         except OSError as error:

@@ -5,9 +5,7 @@ from typing import Any
 import click
 
 from ttt_course.classroom.limits import memory_option
-from ttt_course.cli._own import board_option
-from ttt_course.cli._paths import TypedPath, force_option
-from ttt_course.cli._size import with_size
+from ttt_course.cli._options import TypedPath, board_option, force_option, with_size
 
 
 @click.command()

@@ -6,7 +6,7 @@ import click
 
 from ttt_course.classroom.limits import memory_option
 from ttt_course.classroom.points import points_option
-from ttt_course.cli._paths import TypedPath, force_option
+from ttt_course.cli._options import TypedPath, force_option
 
 FILE = TypedPath(dir_okay=False)
 

@@ -6,8 +6,9 @@ import click
 
 from ttt.storage.files import write_atomically
 from ttt_course.classroom.points import points_option, read_points
-from ttt_course.cli._paths import TypedPath, force_option, require_free
-from ttt_course.cli._terminal import printable, say
+from ttt_course.cli._options import TypedPath, force_option
+from ttt_course.outputs import require_free
+from ttt_course.terminal import printable, say
 
 
 @click.command()

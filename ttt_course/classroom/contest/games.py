@@ -9,7 +9,7 @@ from ttt.games import DotsAndBoxes, Gravity, Misere, Nim
 from ttt.promises import require_rules
 from ttt.rules import Move, Position, Rules
 from ttt.spelling import spell
-from ttt_course.cli import _own
+from ttt_course import own_code
 
 Size = tuple[int, int, int]  # rows, columns, and marks in a row
 
@@ -26,14 +26,14 @@ def game_called(typed: str, size: Size | None) -> Rules:
     name = re.sub(r"[-_\s]+", "-", typed.strip().lower()).replace("è", "e")
     if name in SIZED:
         return SIZED[name](*size or ())
-    if not (own := _own.find(typed)) and name not in FIXED:
+    if not (own := own_code.find(typed)) and name not in FIXED:
         known = ", ".join([*SIZED, *FIXED])
         raise ValueError(f"no game is called {typed!r:.60}; choose from {known}, or FILE.py:NAME")
     if size:
         raise ValueError(f"--size and --k are for {', '.join(SIZED)}, and not for {typed}")
     if not own:
         return FIXED[name]()
-    game = _own.run(own[0]).get(own[1])
+    game = own_code.run(own[0]).get(own[1])
     if inspect.isclass(game) and issubclass(game, Rules):
         try:
             game = game()

@@ -12,6 +12,8 @@ from ttt.game import Game
 from ttt.rules import Rules, is_small
 from ttt.storage.files import write_atomically
 from ttt.table import Table
+from ttt_course import own_code
+from ttt_course import players as named
 from ttt_course.classroom.archives import files_in
 from ttt_course.classroom.contest.entries import Entries
 from ttt_course.classroom.contest.games import game_called
@@ -20,9 +22,8 @@ from ttt_course.classroom.contest.playing import GROUP, Player, audits, round_ro
 from ttt_course.classroom.contest.programs import skipped_training
 from ttt_course.classroom.contest.results import Contest, results
 from ttt_course.classroom.learners import learners
-from ttt_course.cli import _own, _who
-from ttt_course.cli._paths import require_free
-from ttt_course.cli._terminal import printable, say
+from ttt_course.outputs import require_free
+from ttt_course.terminal import printable, say
 
 MOST = 250  # entrants
 
@@ -54,7 +55,7 @@ def contest(
     require_free([out], force)
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
-        files = files_in(folder, scratch, [out, own[0]] if (own := _own.find(rules)) else [out])
+        files = files_in(folder, scratch, [out, own[0]] if (own := own_code.find(rules)) else [out])
         found, remarks = learners(files, folder.resolve().name, entries)
         if not 0 < len(found) <= MOST:
             raise ValueError(
@@ -108,8 +109,8 @@ def contest(
 
 def _ours(against: Sequence[str], game: Rules) -> list[Ours]:
     names = [name for text in against for name in text.split(",") if name.strip()]
-    wanted = [_who.find(name, game) for name in names if name.strip().lower() != "none"]
-    _, agents = _who.players(wanted, game)
+    wanted = [named.find(name, game) for name in names if name.strip().lower() != "none"]
+    _, agents = named.players(wanted, game)
     return [Ours(f"{who.name} (ours)", game, agent) for who, agent in agents.items()]
 
 

@@ -16,10 +16,10 @@ from ttt.asking import ask, require_policy
 from ttt.policy import Policy, as_policy
 from ttt.rules import Move, Position, Rules
 from ttt.storage import load
+from ttt_course import own_code
 from ttt_course.classroom.contest.games import game_called, in_order
 from ttt_course.classroom.contest.programs import program_of
 from ttt_course.classroom.excerpt import needed
-from ttt_course.cli import _own
 
 FORMS = "choose(game, state, rng), choose(game, state) or choose(board)"
 
@@ -69,7 +69,7 @@ def _entry(
     path = Path(file)
     if path.suffix.lower() == ".json":
         return load(path, game=game)
-    names = _own.run(path) if path.suffix.lower() == ".py" else _notebook(path, function)
+    names = own_code.run(path) if path.suffix.lower() == ".py" else _notebook(path, function)
     own = [f for f in names.values() if getattr(f, "__module__", "") == names["__name__"]]
     choose = names.get(function, own[0] if len(own) == 1 else None)
     if not callable(choose) or isinstance(choose, type):
@@ -81,7 +81,7 @@ def _entry(
     if count not in (1, 2, 3):
         raise ValueError(f"its function must be {FORMS}")
     if count == 1:
-        return _own.adapted(game, choose, board)
+        return own_code.adapted(game, choose, board)
     if not budget:
         return as_policy(game, wraps(choose)(lambda state: choose(*(game, state, rng)[:count])))
     from ttt.exercises import Arena  # here, since it is slow to import

@@ -12,9 +12,9 @@ from ttt.exercises import Examples, Exercise, check
 from ttt.exercises.homework import worked
 from ttt.exercises.outcome import is_big
 from ttt.exercises.readers import same
+from ttt_course import own_code
 from ttt_course.classroom.excerpt import Statement, needed, statements
 from ttt_course.classroom.homework.literals import Writer
-from ttt_course.cli import _own
 
 SHOWN = 8  # the most cases of one exercise that learners see
 LONGEST = 20_000_000  # characters, for all the cases of one exercise
@@ -26,7 +26,7 @@ class Homework:
     def __init__(self, file: Path) -> None:
         if file.suffix.lower() != ".py":
             raise ValueError(f"{file} must be the Python file that holds your exercises")
-        self.name, self._variables = file.stem, _own.run(file)
+        self.name, self._variables = file.stem, own_code.run(file)
         self._program = list(_with_its_neighbours(file, {file.stem}))
         self.exercises = _exercises(self._variables.values(), file)
         self._require_one_meaning(file)

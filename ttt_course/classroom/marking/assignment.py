@@ -10,7 +10,7 @@ from ttt.exercises.catalogue import find, normalise
 from ttt.storage.files import read_json
 from ttt_course.answers import EXERCISES, LESSONS, PROJECTS
 from ttt_course.classroom.homework.homework import Homework
-from ttt_course.cli._lab import COURSE
+from ttt_course.lab.contents import COURSE
 
 LIMIT = 100  # MB
 CHECK = re.compile(r"""^[^#\n]*\bcheck\(\s*(?:id\s*=\s*)?["']([^"'\n]+)["']""", re.MULTILINE)

@@ -17,8 +17,8 @@ from ttt_course.classroom.marking.assignment import Assignment
 from ttt_course.classroom.marking.records import TWICE, Record, common_faults, record
 from ttt_course.classroom.marking.submissions import Submission, submissions_of
 from ttt_course.classroom.points import read_points
-from ttt_course.cli._paths import require_free
-from ttt_course.cli._terminal import printable, say
+from ttt_course.outputs import require_free
+from ttt_course.terminal import printable, say
 
 LISTED = 5  # faults, and learners with no mark, on the terminal
 

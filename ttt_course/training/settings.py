@@ -5,8 +5,6 @@ from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Any
 
-import click
-
 from ttt.agents import Agent, OpenLines, PolicyIteration, ValueIteration
 from ttt.agents.more.catalogue import RECIPES, Recipe
 from ttt.game import Game
@@ -51,28 +49,11 @@ SETTINGS: dict[str, tuple[Callable[[str], Any], str]] = {
 }
 
 
-class WithSettings(click.Command):
-    """Has an option for each of SETTINGS, and ends its help with each agent's defaults."""
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        for name, (read, text) in SETTINGS.items():
-            if read is bool:
-                flags = f"{_option(name, True)}/{_option(name, False)}"
-                self.params.append(click.Option([flags], default=None, help=text))
-            else:
-                self.params.append(click.Option([_option(name)], type=read, metavar="N", help=text))
-
-    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Each NAME, with its settings and their defaults"):
-            formatter.write_dl([(name, _usage(recipe)) for name, recipe in RECIPES.items()])
-
-
 def prepare(name: str, game: Game, seed: int, given: dict[str, Any]) -> tuple[Agent, int | None]:
     """The untrained agent, and how long to train it."""
     recipe = RECIPES[name]
     if unknown := [key for key in given if key not in _defaults(recipe)]:
-        raise ValueError(f"{name} has no {_option(unknown[0])}. Its settings: {_usage(recipe)}")
+        raise ValueError(f"{name} has no {option(unknown[0])}. Its settings: {usage(recipe)}")
     if not given.keys() & {"episodes", "steps", "depth", "seconds", "max_nodes"}:
         recipe.require_fit(name, game)
     if given.pop("open_lines", False):
@@ -101,11 +82,12 @@ def _defaults(recipe: Recipe) -> dict[str, Any]:
     return {name: found[name] for name in SETTINGS if name in found}
 
 
-def _usage(recipe: Recipe) -> str:
-    return " ".join(_option(*setting) for setting in _defaults(recipe).items()) or "none"
+def usage(recipe: Recipe) -> str:
+    """The options that apply to an agent, each with its default."""
+    return " ".join(option(*setting) for setting in _defaults(recipe).items()) or "none"
 
 
-def _option(name: str, value: Any = None) -> str:
+def option(name: str, value: Any = None) -> str:
     """A setting as it is typed."""
     name = name.replace("_", "-")
     if value is None or isinstance(value, bool):

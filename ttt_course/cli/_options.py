@@ -1,13 +1,40 @@
-"""The options that choose a board."""
+"""The options that several commands share."""
 
 import functools
+import os
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
 
+from ttt.adapters import FORMS
 from ttt.game import Game
+from ttt.storage.files import file_path
+
+board_option = click.option(
+    "--board",
+    type=click.Choice(list(FORMS), case_sensitive=False),
+    help="The form in which your own function is handed the board.  [default: state]",
+)
+
+
+class TypedPath(click.Path):
+    """A path as a person types it, where the shell may not have expanded a `~`."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(path_type=Path, **options)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            path = os.path.expanduser(value) if self.dir_okay else file_path(value)
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+        return super().convert(path, param, ctx)
+
+
+force_option = click.option("--force", is_flag=True, help="Replace what an earlier run wrote.")
 
 
 def read_size(text: str) -> tuple[int, int]:

@@ -12,8 +12,9 @@ from ttt.promises import require_small
 from ttt.rules import Rules
 from ttt.storage import load
 from ttt.wording import in_words
-from ttt_course.cli import _own, _training
-from ttt_course.cli._terminal import printable, say
+from ttt_course import own_code
+from ttt_course.terminal import printable, say
+from ttt_course.training import progress
 
 POLICIES = Path("policies")
 
@@ -33,7 +34,7 @@ class Who(NamedTuple):
         except ValueError as error:
             if self.name not in RECIPES:
                 raise
-            raise ValueError(f"{error}. To replace it, run: ttt train {self.name}") from None
+            raise ValueError(f"{error}. Delete it, and run: ttt train {self.name}") from None
         say(f"Loaded {printable(self.file)}.", aside=True)
         return agent
 
@@ -51,10 +52,10 @@ class Who(NamedTuple):
     def trained(self, game: Rules) -> Agent:
         recipe = self.recipe(game)
         agent = recipe.untrained(game, seed=0)
-        if _training.unit(agent):
+        if progress.unit(agent):
             advice = ""
             if isinstance(game, Game) and is_plain(game) and self.name in RECIPES:
-                size = f" --size {game.rows}x{game.cols} --k {game.k}" * (game != Game())
+                size = "" if game == Game() else f" --size {game.rows}x{game.cols} --k {game.k}"
                 advice = f" To keep one, run: ttt train {self.name}{size}"
             for other in sorted(POLICIES.glob(f"{self.name}-*x*x*.json")):
                 rows, cols, k = other.stem.split("-")[-1].split("x")[:3]
@@ -63,7 +64,7 @@ class Who(NamedTuple):
                     f"{printable(other)} is for another board. To use it, add {options}", aside=True
                 )
             say(f"Training {self.name}.{advice}", aside=True)
-        _training.train(agent, self.name, recipe.budget)
+        progress.train(agent, self.name, recipe.budget)
         return agent
 
 
@@ -74,9 +75,9 @@ def usual_file(name: str, game: Rules | None) -> Path:
 
 
 def find(typed: str, game: Rules | None = None) -> Who:
-    """Who is meant. Nothing is loaded or trained yet, so a slip is reported at once."""
+    """Who is meant. Nothing is loaded or trained yet, so a mistake is reported at once."""
     text = typed.strip()
-    if own := _own.find(text):
+    if own := own_code.find(text):
         return Who(text, *own)
     if text.lower() in LEVELS:
         return Who(text.lower())
@@ -120,7 +121,7 @@ def players(
     ready: dict[Who, Policy] = dict(saved)
     for who in dict.fromkeys(wanted):  # before any is trained
         if who.file and who.function:
-            ready[who] = _own.player(who.file, who.function, game, board, asks)
+            ready[who] = own_code.player(who.file, who.function, game, board, asks)
         elif who not in saved:
             who.recipe(game).require_fit(who.name, game)
     return game, {who: ready.get(who) or who.trained(game) for who in dict.fromkeys(wanted)}

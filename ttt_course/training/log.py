@@ -7,9 +7,11 @@ from pathlib import Path
 from ttt.agents import Agent
 from ttt.evaluation import audit
 from ttt.storage.files import write_atomically
-from ttt_course.cli._training import unit
+from ttt_course.outputs import Kind
+from ttt_course.training.progress import unit
 
 LOGGED = ("win", "draw", "loss", "worst_loss")
+LOG = Kind("a log of ttt train", r"\w+,win_as_x,draw_as_x,")
 
 
 class Log:

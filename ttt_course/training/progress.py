@@ -1,19 +1,16 @@
 """Training an agent under a progress bar, a little at a time, so that it can stop in good order."""
 
-import signal
-import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from tqdm import tqdm
 
 from ttt.agents import Agent, PolicyIteration, ValueIteration
-from ttt_course.cli._terminal import printable
+from ttt_course.terminal import printable
 
 STAGES = 50
-BEAT = 0.2  # seconds of training between two chances to stop
+BATCH_SECONDS = 0.2  # of training, between two chances to stop
 
 
 def unit(agent: Agent) -> str | None:
@@ -40,51 +37,36 @@ def train(
     options: dict[str, Any] = {"unit": f" {counted}", "leave": False, "disable": None}
     with tqdm(desc=f"Training {printable(label)}", total=budget, initial=done, **options) as bar:
         solver = isinstance(agent, ValueIteration | PolicyIteration)
-        for staged, more in _rounds(agent) if solver else _batches(agent, done, budget or 0):
+        for stage_ended, more in _rounds(agent) if solver else _batches(agent, done, budget or 0):
             bar.update((done := getattr(agent, counted)) - bar.n)
             stopping = more and stop()
-            if staged or stopping:
+            if stage_ended or stopping:
                 watch(done)
             if stopping:
                 return False
     return True
 
 
-@contextmanager
-def patience() -> Iterator[threading.Event]:
-    """Inside this, the first Ctrl-C only sets the event. A second has its usual effect."""
-    pressed = threading.Event()
-
-    def note(*_: object) -> None:
-        pressed.set()
-        signal.signal(signal.SIGINT, usual)
-
-    usual = signal.signal(signal.SIGINT, note)
-    try:
-        yield pressed
-    finally:
-        signal.signal(signal.SIGINT, usual)
-
-
 def _rounds(solver: Any) -> Iterator[tuple[bool, bool]]:
-    """Each sweep or improvement is a stage. Yields that one has ended, and whether more follow."""
-    unsettled = True
-    while unsettled:
+    """A stage is a sweep or an improvement. Yields whether one ended, and whether more follow."""
+    changing = True
+    while changing:
         if isinstance(solver, ValueIteration):
-            unsettled = solver.sweep() >= solver.theta
+            changing = solver.sweep() >= solver.theta
         else:
             solver.evaluate()
-            unsettled = bool(solver.improve())
-        yield True, unsettled
+            changing = bool(solver.improve())
+        yield True, changing
 
 
 def _batches(learner: Any, done: int, budget: int) -> Iterator[tuple[bool, bool]]:
-    """The same for a learner, whose stages are cut into batches of about a beat each."""
+    """The same for a learner, whose stages are cut into batches of about BATCH_SECONDS."""
     size = 1
     for stage in range(1, STAGES + 1):
         while left := max(0, budget * stage // STAGES - done):
             began, batch = time.perf_counter(), min(size, left)
             learner.train(batch)
             done += batch
-            size = max(1, min(2 * size, int(batch * BEAT / (time.perf_counter() - began + 1e-9))))
+            per_second = batch / (time.perf_counter() - began + 1e-9)
+            size = max(1, min(2 * size, int(per_second * BATCH_SECONDS)))
             yield batch == left, done < budget

@@ -11,19 +11,11 @@ from functools import wraps
 from pathlib import Path
 from typing import Any
 
-import click
-
 from ttt.adapters import FORMS
 from ttt.asking import require_function
 from ttt.policy import Policy, as_policy
 from ttt.rules import Rules
-from ttt_course.cli._terminal import printable
-
-board_option = click.option(
-    "--board",
-    type=click.Choice(list(FORMS), case_sensitive=False),
-    help="The form in which your own function is handed the board.  [default: state]",
-)
+from ttt_course.terminal import printable
 
 
 def find(typed: str) -> tuple[Path, str] | None:
@@ -65,12 +57,15 @@ def run(file: Path) -> dict[str, Any]:
         with _without_the_terminal():
             return runpy.run_path(str(file), run_name="player")
     except (EOFError, SystemExit):
-        cure = 'put the code that runs its game under `if __name__ == "__main__":`'
-        raise ValueError(f"{printable(file)} asks for input or exits as it loads; {cure}") from None
+        advice = 'put the code that runs its game under `if __name__ == "__main__":`'
+        raise ValueError(
+            f"{printable(file)} asks for input or exits as it loads; {advice}"
+        ) from None
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
-        line = "".join([f" in line {f.lineno}" for f in frames if f.filename == str(file)][-1:])
-        fault = f"{type(error).__name__}{line}: {error}"
+        lines = [frame.lineno for frame in frames if frame.filename == str(file)]
+        where = f" in line {lines[-1]}" if lines else ""
+        fault = f"{type(error).__name__}{where}: {error}"
         raise ValueError(f"cannot load {printable(file)}: it raised {fault}") from None
 
 

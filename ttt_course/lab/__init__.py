@@ -1,0 +1,1 @@
+"""`ttt lab`: a learner's own folder of lessons."""

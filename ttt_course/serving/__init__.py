@@ -1,0 +1,1 @@
+"""`ttt serve`: the board as a web page, for each visitor."""

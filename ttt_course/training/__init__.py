@@ -1,0 +1,1 @@
+"""`ttt train`: training an agent so that it can stop at any moment, and be saved."""
