@@ -4,6 +4,8 @@ import linecache
 import math
 import re
 import statistics
+import subprocess
+import sys
 from pathlib import Path
 
 import nbformat
@@ -21,7 +23,7 @@ NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
 @pytest.fixture(autouse=True)
 def no_hurry(monkeypatch):
     """A search that never prunes takes seconds, and a busy machine must not change its verdict."""
-    monkeypatch.setattr("ttt.exercises.watchdog.PATIENCE", 300)
+    monkeypatch.setattr("ttt.exercises.watchdog.SECONDS_PER_CASE", 300)
 
 
 def run_cell(source):
@@ -137,7 +139,7 @@ def test_endless_recursion_is_explained():
 
 @pytest.mark.parametrize("body", ["pass", "print('again' * 1000)", "gamma += 1"])
 def test_an_endless_loop_is_stopped_and_placed(body, monkeypatch):
-    monkeypatch.setattr("ttt.exercises.watchdog.PATIENCE", 0.2)
+    monkeypatch.setattr("ttt.exercises.watchdog.SECONDS_PER_CASE", 0.2)
     source = f"def f(rewards, gamma):\n    while True: {body}\n"
     said = repr(check("02-return", run_cell(source)["f"]))
     assert "stopped after 0.2 seconds" in said
@@ -180,6 +182,25 @@ def test_an_answer_that_changes_its_input_does_not_spoil_the_next_check():
     assert check("02-return", ANSWERS["02-return"][0]).passed
 
 
+def test_the_smallest_change_to_an_input_is_a_change():
+    def nudging(rewards, gamma):
+        total = ANSWERS["02-return"][0](rewards, gamma)
+        rewards[:] = [reward + 1e-9 for reward in rewards]
+        return total
+
+    assert "changes its input `rewards`" in check("02-return", nudging).finding
+
+
+def test_the_checker_needs_nothing_of_the_course_until_an_id_is_named():
+    code = """import sys
+from ttt.exercises import Examples, check
+assert check(Examples("f(x)", [((1,), 2)]), lambda x: 2)
+assert check(Examples("f(x)", [((1,), 2)]), lambda x: 1 / 0).error
+assert "ttt_course" not in sys.modules
+assert check("06-step", lambda old, target, alpha: old + alpha * (target - old))"""
+    subprocess.run([sys.executable, "-c", code], cwd=NOTEBOOKS.parent, check=True)
+
+
 def test_what_comes_back_stays_text():
     html = check("02-return", lambda rewards, gamma: "<img src=x> $a$")._repr_html_()
     assert "&lt;img" in html
@@ -203,10 +224,10 @@ def test_an_unknown_id_suggests_the_nearest(ask):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("id", EXERCISES)
-def test_the_cases_tell_every_known_slip_from_the_solution(id):
+def test_the_cases_tell_every_known_fault_from_the_solution(id):
     exercise = EXERCISES[id]
-    for advice, slip in exercise.slips.items():
+    for advice, faulty in exercise.diagnoses.items():
         assert not all(
-            run(exercise, exercise.solution, arguments).agrees(run(exercise, slip, arguments))
+            run(exercise, exercise.solution, arguments).agrees(run(exercise, faulty, arguments))
             for _, arguments in exercise.cases()
         ), advice

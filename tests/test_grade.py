@@ -265,7 +265,7 @@ def test_a_lesson_points_gradebooks_and_feedback(tmp_path):
     ]
 
     seen = check("02-greedy-move", lambda q: max(q))
-    cause = re.search("Likely cause: (.*)", repr(seen))[1]
+    cause = seen.cause
     assert f"2  02-greedy-move  {cause}" in said
     pages = {p.stem: p.read_text(encoding="utf-8") for p in outputs["feedback"].rglob("*.html")}
     assert set(pages) == {"summary", "leeann", "wubo", "img_src_x_onerror_alert_1"}
@@ -309,7 +309,7 @@ def test_the_shipped_solution_is_flagged_and_still_passes(tmp_path):
         ),
         "ran/03.ipynb": notebook(
             f"{IMPORT}, solution",
-            'exec(solution("03-backup")._code)',
+            'exec(solution("03-backup").code)',
             call,
         ),
         "own/03.ipynb": notebook(

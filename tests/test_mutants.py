@@ -103,7 +103,7 @@ def passes(exercise, code, wanted):
 
 @pytest.mark.parametrize("id", EXERCISES)
 def test_every_mutant_fails_or_is_equivalent(id, monkeypatch):
-    monkeypatch.setattr("ttt.exercises.watchdog.PATIENCE", 2)
+    monkeypatch.setattr("ttt.exercises.watchdog.SECONDS_PER_CASE", 2)
     exercise, known = EXERCISES[id], {}
     cases = list(exercise.cases())
 

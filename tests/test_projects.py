@@ -48,10 +48,10 @@ class Wrapped(Rules):
         return self._game.winner(state)
 
 
-@pytest.mark.parametrize("twists", [games.PLAIN, games.MISERE, games.AGAIN])
-def test_the_hidden_games_keep_the_promises_and_minimax_agrees_with_their_truth(twists):
+@pytest.mark.parametrize("variant", [games.PLAIN, games.MISERE, games.AGAIN])
+def test_the_hidden_games_keep_the_promises_and_minimax_agrees_with_their_truth(variant):
     rng = random.Random(1)
-    made = [games.board(rng, 5, twists), games.maze(rng, 5, 4, 3, twists)]
+    made = [games.board(rng, 5, variant), games.maze(rng, 5, 4, 3, variant)]
     for graph in [*made, games.race(rng, 9), games.hidden_win(rng)]:
         rules = Wrapped(Referee(graph).game)
         assert check_rules(rules).positions == len(graph.nodes)
@@ -71,7 +71,7 @@ def test_value_iteration_agrees_with_the_hidden_mdps_truth():
 def test_each_right_way_passes(id, way):
     result = check(id, RIGHT[id][way], seed=RIGHT_CASES.index((id, way)))
     assert result.passed, result
-    assert repr(result).count("✓") == len(PROJECTS[id].milestones)
+    assert [one.verdict for one in result.milestones] == ["passed"] * len(PROJECTS[id].milestones)
 
 
 @pytest.mark.slow
@@ -80,7 +80,8 @@ def test_each_fault_is_named_and_no_other(id, number):
     words, answer = FAULTY[id][number]
     result = check(id, answer, seed=number)
     assert (result.passed, result.attempted) == (False, True)
-    (cause,) = re.findall("Likely cause: (.*)", repr(result))
+    cause = result.cause
+    assert f"Likely cause: {cause}" in repr(result)
     assert words in cause
     assert {other for other, _ in FAULTY[id] if other in cause} <= {words}
 
@@ -188,6 +189,8 @@ def test_a_milestone_is_checked_alone_and_a_seed_makes_other_cases():
     said = [repr(check("project-planner", no_discount, seed=seed)) for seed in (0, 0, 1)]
     assert said[0] == said[1] != said[2]
     assert re.findall("^[✓✗○]", said[0], re.M) == list("✓✓✗○○")
+    reached = [one.verdict for one in check("project-planner", no_discount).milestones]
+    assert reached == ["passed", "passed", "failed", "not attempted", "not attempted"]
     for options, error in [({"milestone": 6}, "between 1 and 5"), ({"seed": -1}, "at least 0")]:
         with pytest.raises(ValueError, match=error):
             check("project-planner", sweeping, **options)

@@ -29,14 +29,16 @@ def main() -> int:
     for project in map(find, options.ids):
         right = {"the solution": project.solution} | ANSWERS["RIGHT"][project.id]
         rows = {
-            "right": [(way, "Correct.", answer) for way, answer in right.items()],
+            "right": [(way, "", answer) for way, answer in right.items()],
             "faulty": [(words, words, answer) for words, answer in ANSWERS["FAULTY"][project.id]],
         }
         for name, words, answer in rows.get(options.only, rows["right"] + rows["faulty"]):
             missed, slowest = [], 0.0
             for seed in range(options.seeds):
                 began = time.process_time()
-                missed += [seed] * (words not in repr(check(project.id, answer, seed=seed)))
+                result = check(project.id, answer, seed=seed)
+                if not (words in result.cause if words else result.passed):
+                    missed.append(seed)
                 slowest = max(slowest, time.process_time() - began)
             misses += len(missed)
             score = (

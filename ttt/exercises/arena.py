@@ -11,8 +11,8 @@ from ttt import checks
 from ttt.agents import MCTS, Minimax
 from ttt.agents.shared.agent import RandomAgent
 from ttt.asking import require_function
-from ttt.exercises.bare import Bare, metered
 from ttt.exercises.endgames import solved_endgames
+from ttt.exercises.restricted import Restricted, with_budget
 from ttt.match import play_game
 from ttt.policy import Policy, as_policy
 from ttt.promises import require_rules
@@ -20,7 +20,7 @@ from ttt.rules import Move, Position, Rules
 from ttt.table import Table, Tabular, percent
 from ttt.widgets import progress
 
-Choose = Callable[[Bare, Position, random.Random], Move]
+Choose = Callable[[Restricted, Position, random.Random], Move]
 
 RUNGS: dict[str, Callable[..., Policy]] = {
     "Random": RandomAgent,
@@ -100,7 +100,7 @@ class Arena:
         """`choose` as a policy, held to the budget."""
         require_function("choose", choose, self.game, "one move")
         rng = random.Random(self.seed)
-        within_budget = wraps(choose)(lambda s: choose(metered(self.game, self.budget), s, rng))
+        within_budget = wraps(choose)(lambda s: choose(with_budget(self.game, self.budget), s, rng))
         return as_policy(self.game, within_budget)
 
     def ladder(self, choose: Choose, *, games: int = 20) -> Ladder:

@@ -5,11 +5,11 @@ The HTML uses only plain tags and styles, which survive in a notebook that is no
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any
 
-from ttt.exercises.readers import Anything
-from ttt.exercises.sketch import AMBER, GREEN, GREY, Sketch, squares
+from ttt.exercises.comparing import Matcher
+from ttt.exercises.diagram import GREY, Diagram, squares
 from ttt.game import Game, State
 from ttt.positions import mark_at
 from ttt.table import as_html
@@ -18,82 +18,66 @@ from ttt.wording import status
 TIC_TAC_TOE = Game()
 
 
+@dataclass(frozen=True)
+class Evidence:
+    """A failing case: labelled `facts`, with a `board` of `game` or a `diagram`."""
+
+    facts: Mapping[str, str] = field(default_factory=dict)
+    board: State | None = None
+    game: Game = TIC_TAC_TOE
+    diagram: Diagram | None = None
+
+    def lines(self) -> list[str]:
+        lines = [self.diagram.text()] if self.diagram else []
+        if self.board:
+            lines.append(f"Board: {self.game.format(self.board)} ({status(self.game, self.board)})")
+        return lines + [f"{label}: {fact}" for label, fact in self.facts.items()]
+
+    def html(self) -> str:
+        html = self.diagram.html() if self.diagram else ""
+        if self.facts:
+            html += _beside(_draw(self.game, self.board) if self.board else "", _list(self.facts))
+        return html
+
+
+@dataclass(frozen=True)
 class Card:
-    """A heading, `code`, paragraphs in which `backticks` mark code, a `sketch`, and facts.
+    """A heading, `code`, paragraphs in which `backticks` mark code, and any evidence."""
 
-    A `board` is drawn beside the facts.
-    """
-
-    def __init__(
-        self,
-        heading: str,
-        notes: Sequence[str],
-        board: State | None = None,
-        facts: Mapping[str, str] | None = None,
-        *,
-        code: str = "",
-        colour: str = GREY,
-        rules: Game = TIC_TAC_TOE,
-        sketch: Sketch | None = None,
-    ) -> None:
-        self._heading, self._code, self._colour = heading, code, colour
-        self._notes = list(filter(None, notes))
-        self._board, self._facts, self._rules, self._sketch = board, facts or {}, rules, sketch
+    heading: str
+    paragraphs: Sequence[str]
+    evidence: Evidence = field(default_factory=Evidence)
+    code: str = ""
+    colour: str = GREY
 
     def __repr__(self) -> str:
-        lines = [self._heading, *filter(None, [self._code]), *self._notes]
-        if self._sketch:
-            lines.append(self._sketch.text())
-        if self._board:
-            board = self._rules.format(self._board)
-            lines.append(f"Board: {board} ({status(self._rules, self._board)})")
-        return "\n".join(lines + [f"{label}: {fact}" for label, fact in self._facts.items()])
+        lines = [self.heading, self.code, *self.paragraphs, *self.evidence.lines()]
+        return "\n".join(line for line in lines if line)
 
-    def _repr_html_(self) -> str:
-        parts = [f"<b>{as_html(self._heading)}</b>"]
-        if self._code:
-            parts.append(f'<pre style="margin:8px 0">{as_html(self._code)}</pre>')
-        for note in self._notes:
-            text = re.sub("`([^`]*)`", r"<code>\1</code>", as_html(note))
+    def html(self) -> str:
+        parts = [f"<b>{as_html(self.heading)}</b>"]
+        if self.code:
+            parts.append(f'<pre style="margin:8px 0">{as_html(self.code)}</pre>')
+        for paragraph in filter(None, self.paragraphs):
+            text = re.sub("`([^`]*)`", r"<code>\1</code>", as_html(paragraph))
             parts.append(f'<div style="margin-top:4px">{text}</div>')
-        if self._sketch:
-            parts.append(self._sketch.html())
-        if self._facts:
-            parts.append(
-                _beside(_draw(self._rules, self._board) if self._board else "", _list(self._facts))
-            )
-        style = f"border-left:4px solid {self._colour};padding:6px 12px;max-width:760px"
+        parts.append(self.evidence.html())
+        style = f"border-left:4px solid {self.colour};padding:6px 12px;max-width:760px"
         return f'<div class="ttt-note" style="{style}">{"".join(parts)}</div>'
 
+    def _repr_html_(self) -> str:
+        return self.html()
 
-class Result(Card):
-    """The verdict on an answer: whether it `passed`, and whether it was `attempted` at all."""
 
-    arguments: tuple[Any, ...] = ()  # in a project, those of the call that went wrong
-    out_of_time = False
-
-    def __init__(
-        self,
-        passed: bool,
-        attempted: bool,
-        heading: str,
-        notes: Sequence[str],
-        board: State | None = None,
-        facts: Mapping[str, str] | None = None,
-        rules: Game = TIC_TAC_TOE,
-        sketch: Sketch | None = None,
-    ) -> None:
-        colour = GREEN if passed else AMBER if attempted else GREY
-        super().__init__(heading, notes, board, facts, colour=colour, rules=rules, sketch=sketch)
-        self.passed, self.attempted = passed, attempted
-
-    def __bool__(self) -> bool:
-        return self.passed
+class Verbatim(str):
+    """Text that `show` leaves as it is, with no quotes round it."""
 
 
 def show(value: object, depth: int = 4) -> str:
     """`value` in a line or two, with floats rounded and states written as boards."""
-    if isinstance(value, Anything):
+    if isinstance(value, Verbatim):
+        return str(value)
+    if isinstance(value, Matcher):
         return value.description
     if isinstance(value, State) and value in TIC_TAC_TOE.states():
         return TIC_TAC_TOE.format(value)
@@ -108,8 +92,10 @@ def show(value: object, depth: int = 4) -> str:
     if isinstance(value, dict):
         pairs = zip(items, value.values(), strict=False)
         items = [f"{key}: {show(item, depth - 1)}" for key, item in pairs]
+    if len(value) > most:
+        items.append("…")
     left, right = "{}" if isinstance(value, dict) else "[]" if isinstance(value, list) else "()"
-    return left + ", ".join(items + ["…"] * (len(value) > most)) + right
+    return left + ", ".join(items) + right
 
 
 def _draw(game: Game, state: State) -> str:

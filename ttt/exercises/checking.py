@@ -3,23 +3,25 @@
 import dis
 import inspect
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from types import CodeType, EllipsisType
 
 from ttt import checks
-from ttt.exercises.cards import Result, show
+from ttt.exercises.cards import Evidence, show
 from ttt.exercises.catalogue import find
+from ttt.exercises.comparing import any_changed, identical
 from ttt.exercises.homework import Examples, Exercise, as_drill
-from ttt.exercises.judging import judge
-from ttt.exercises.outcome import Outcome, describe, evidence, is_big, repeats, rules_of, run
+from ttt.exercises.judging import judge_project
+from ttt.exercises.outcome import EXPECTED, GOT, Outcome, describe, evidence, is_big, repeats, run
 from ttt.exercises.project import Project, milestone_numbers
-from ttt.exercises.readers import same
+from ttt.exercises.result import Result, Verdict
 from ttt.exercises.task import Case, Drill, Function, Task
 from ttt.exercises.watchdog import TooSlow, watching
 
-ANSWERS = ("Expected", "Came back")
+REPEATS = "the right items are there, but some of them more than once."
 
-listeners: list[Callable[[str, Function, Result], None]] = []  # told of every check, for grading
+listeners: list[Callable[[str, Function, Result], None]] = []  # told of every check, for marking
 
 
 def check(
@@ -40,79 +42,68 @@ def check(
         elif not in_a_lesson and _is_empty(answer):  # a lesson's stub is never empty
             result = _not_attempted(task)
         elif isinstance(task, Drill):
-            result = _judge(task, answer)
+            result = _judge_drill(task, answer)
         elif isinstance(task, Project):
-            result = judge(task, answer, numbers, seed)
+            result = judge_project(task, answer, numbers, seed)
     for listener in listeners:
         listener(task.id, answer, result)
     return result
 
 
-def _judge(exercise: Drill, answer: Function) -> Result:
+def _judge_drill(exercise: Drill, answer: Function) -> Result:
     if _has_blank(answer):
         # The very simplest case may not reach the blank. One that does no harm is a NumPy index.
         trials = (run(exercise, answer, given) for _, given in islice(exercise.cases(), 3))
         if any(trial.error or trial.wanted_kind for trial in trials):
             return _not_attempted(exercise)
 
+    # The answer is given its own copy of the cases, so that any change to them shows.
     cases, used, outcomes = list(exercise.cases()), list(exercise.cases()), []
     right = exercise.expect or exercise.solution
     for case, (_, arguments) in zip(cases, used, strict=True):
         outcomes.append(got := run(exercise, answer, arguments))
         if isinstance(got.error, TooSlow):  # so it would be again, in thousands of cases
-            board, facts = evidence(exercise, case, got, run(exercise, right, case[1]))
-            notes = [describe(got, 1, 1), _offer(exercise)]
-            return Result(
-                False, True, "Not right yet.", notes, board, facts, rules_of(exercise, case)
-            )
-    guarded = not exercise.may_alter and _differs(cases, used)
-    changed = _first_change(exercise, answer, cases) if guarded else None
+            shown = evidence(exercise, case, got, run(exercise, right, case[1]))
+            return replace(_failed(exercise, describe(got, 1, 1)), out_of_time=True, evidence=shown)
+    change = None
+    if not exercise.may_alter and any_changed((c[1] for c in cases), (c[1] for c in used)):
+        change = _first_change(exercise, answer, cases)
     wanted = [run(exercise, right, arguments) for _, arguments in cases]
     wrong = [i for i, got in enumerate(outcomes) if not got.agrees(wanted[i])]
-    if not wrong and not changed:
-        if exercise.fault and (fault := exercise.fault(answer)):
+    if not wrong and not change:
+        if exercise.further_check and (fault := exercise.further_check(answer)):
             return _failed(exercise, fault)
-        return Result(True, True, "Correct.", [f"It is right in {_count(cases)}."])
+        return Result(Verdict.PASSED, f"It is right in {_count(cases)}.")
 
-    first, altered = changed or (wrong[0], "")
-    board, facts = evidence(exercise, cases[first], outcomes[first], wanted[first])
-    rules = rules_of(exercise, cases[first])
+    first, changed = change or (wrong[0], "")
+    got = outcomes[first]
+    shown = evidence(exercise, cases[first], got, wanted[first])
     if exercise.is_the_bug(answer):
-        notes = [f"The bug is still there. {_offer(exercise)}"]
-        if altered:
-            return Result(False, False, "Not attempted yet.", notes)
-        return Result(False, False, "Not attempted yet.", notes, board, facts, rules)
-    if altered:
-        notes = [f"It changes its input `{altered}`, which its caller still needs. Only read it."]
-        facts = {label: fact for label, fact in facts.items() if label not in ANSWERS or wrong}
+        advice = f"The bug is still there. {_offer(exercise)}"
+        shown = Evidence() if changed else shown
+        return Result(Verdict.NOT_ATTEMPTED, advice=advice, evidence=shown)
+    if changed:
+        finding = f"It changes its input `{changed}`, which its caller still needs. Only read it."
+        cause = ""
+        shown = shown if wrong else _without_the_answers(shown)
     else:
-        notes = [describe(outcomes[first], len(wrong), len(cases))]
-        if slip := _recognise(exercise, outcomes):
-            notes.append(f"Likely cause: {slip}")
-        elif repeats(outcomes[first], wanted[first]):
-            notes.append(
-                "Likely cause: the right items are there, but some of them more than once."
-            )
-    return Result(False, True, "Not right yet.", [*notes, _offer(exercise)], board, facts, rules)
+        finding = describe(got, len(wrong), len(cases))
+        cause = _diagnose(exercise, outcomes) or (REPEATS if repeats(got, wanted[first]) else "")
+    return Result(Verdict.FAILED, finding, cause, _offer(exercise), error=got.error, evidence=shown)
 
 
-def _recognise(exercise: Drill, outcomes: Sequence[Outcome]) -> str | None:
-    """The advice for the first known slip that behaves like the answer in every case."""
-    for advice, slip in exercise.slips.items():
+def _without_the_answers(shown: Evidence) -> Evidence:
+    facts = {label: fact for label, fact in shown.facts.items() if label not in (EXPECTED, GOT)}
+    return replace(shown, facts=facts)
+
+
+def _diagnose(exercise: Drill, outcomes: Sequence[Outcome]) -> str:
+    """The advice for the first known fault that behaves like the answer in every case."""
+    for advice, faulty in exercise.diagnoses.items():
         pairs = zip(exercise.cases(), outcomes, strict=True)
-        if all(got.agrees(run(exercise, slip, arguments)) for (_, arguments), got in pairs):
+        if all(got.agrees(run(exercise, faulty, arguments)) for (_, arguments), got in pairs):
             return advice
-    return None
-
-
-def _differs(cases: Sequence[Case], used: Sequence[Case]) -> bool:
-    """Whether any argument was altered. A table that many cases share is compared once."""
-    pairs = {
-        id(new): (old, new)
-        for (_, before), (_, after) in zip(cases, used, strict=True)
-        for old, new in zip(before, after, strict=True)
-    }
-    return not all(same(new, old) for old, new in pairs.values())
+    return ""
 
 
 def _first_change(
@@ -122,7 +113,7 @@ def _first_change(
     for i, (_, arguments) in enumerate(exercise.cases()):
         run(exercise, answer, arguments)
         for name, old, new in zip(exercise.parameters, cases[i][1], arguments, strict=True):
-            if not same(new, old):
+            if not identical(new, old):
                 return i, name
     return None
 
@@ -175,10 +166,10 @@ def _offer(exercise: Task) -> str:
     return f'For help, run `hint("{exercise.id}")` or `solution("{exercise.id}")` in a new cell.'
 
 
-def _failed(exercise: Task, note: str) -> Result:
-    return Result(False, True, "Not right yet.", [note, _offer(exercise)])
+def _failed(exercise: Task, finding: str) -> Result:
+    return Result(Verdict.FAILED, finding, advice=_offer(exercise))
 
 
 def _not_attempted(exercise: Task) -> Result:
-    note = f"Replace the `...` with your code. {_offer(exercise)}".strip()
-    return Result(False, False, "Not attempted yet.", [note])
+    advice = f"Replace the `...` with your code. {_offer(exercise)}".strip()
+    return Result(Verdict.NOT_ATTEMPTED, advice=advice)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from ttt.agents import Minimax
-from ttt.exercises.bare import BudgetError, metered
+from ttt.exercises.restricted import BudgetError, with_budget
 from ttt.match import play_game
 from ttt.rules import Move, Position, Rules
 from ttt.widgets import progress
@@ -42,7 +42,7 @@ def _solved_from_the_end(
 ) -> Iterator[tuple[Position, dict[Move, int]]]:
     with suppress(BudgetError):
         for state in reversed(states):
-            rules, truth = metered(game, SOLVING), {}
+            rules, truth = with_budget(game, SOLVING), {}
             for move in game.moves(state):
                 after = game.play(state, move)
                 truth[move] = value(rules, after) * (

@@ -4,7 +4,7 @@ from collections import Counter
 
 from ttt.exercises.cards import Card
 from ttt.exercises.catalogue import find
-from ttt.exercises.judging import stuck_at
+from ttt.exercises.judging import last_failed
 from ttt.exercises.project import Project, milestone_numbers
 from ttt.exercises.task import Drill
 
@@ -18,7 +18,7 @@ def hint(id: str, *, milestone: int | None = None) -> Card:
     """
     task = find(id)
     milestone_numbers(task, milestone)
-    number, topic = milestone or stuck_at.get(task.id, 1), ""
+    number, topic = milestone or last_failed.get(task.id, 1), ""
     if isinstance(task, Drill):
         hints = task.hints
     elif isinstance(task, Project):

@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from ttt.exercises.cards import show
+from ttt.exercises.cards import Verbatim, show
+from ttt.exercises.comparing import Matcher, any_changed, same
 from ttt.exercises.outcome import is_big
-from ttt.exercises.readers import Anything, same, whatever
+from ttt.exercises.readers import plain_data
 from ttt.exercises.task import Case, Drill, Function
 from ttt.game import Game, State
 from ttt.rules import Rules
@@ -47,7 +48,7 @@ class Exercise:
         self.cases = _arguments(solution, cases)
         _require_stub(self.stub, solution)
         if not isinstance(self.diagnoses, Mapping) or not all(
-            isinstance(advice, str) and callable(slip) for advice, slip in self.diagnoses.items()
+            isinstance(advice, str) and callable(wrong) for advice, wrong in self.diagnoses.items()
         ):
             raise TypeError(f"{self.name}: diagnoses must be {{advice: a wrong function}}")
 
@@ -75,21 +76,21 @@ class Examples:
         return f"<Examples of {self.header}: {len(self.cases):,} cases>"
 
 
-def worked(exercise: Exercise) -> Examples:
+def examples_of(exercise: Exercise) -> Examples:
     """Every case, with what the solution and each diagnosis make of it."""
     answers = _answers(exercise, exercise.solution, "the solution")
     if all(answer is None for answer in answers):
         raise ValueError(f"{exercise.name}: the solution returns nothing")
-    slips = {}
-    for advice, slip in exercise.diagnoses.items():
-        slips[advice] = _answers(exercise, slip, who := f"the diagnosis {advice!r:.60}")
-        if all(map(same, slips[advice], answers)):
+    diagnoses = {}
+    for advice, wrong in exercise.diagnoses.items():
+        diagnoses[advice] = _answers(exercise, wrong, who := f"the diagnosis {advice!r:.60}")
+        if all(map(same, diagnoses[advice], answers)):
             raise ValueError(f"{exercise.name}: {who} is right in every case, so it would pass")
     games = [game for game in exercise.solution.__globals__.values() if isinstance(game, Rules)]
     used = [game for game in games if any(game is v for v in _globals_of(exercise.solution))]
     cases = list(zip(exercise.cases, answers, strict=True))
     game = only[0] if len(only := used or games) == 1 else None
-    return Examples(_header(exercise.solution), cases, slips, game)
+    return Examples(_header(exercise.solution), cases, diagnoses, game)
 
 
 def _globals_of(function: Function) -> Iterator[Any]:
@@ -102,7 +103,7 @@ def _globals_of(function: Function) -> Iterator[Any]:
 
 def as_drill(exercise: Exercise | Examples) -> Drill:
     """What `check` needs. A case is known by the identity of its arguments."""
-    examples = worked(exercise) if isinstance(exercise, Exercise) else exercise
+    examples = examples_of(exercise) if isinstance(exercise, Exercise) else exercise
     known: dict[tuple[int, ...], tuple[int, Arguments]] = {}
 
     def cases() -> Iterator[Case]:
@@ -119,15 +120,15 @@ def as_drill(exercise: Exercise | Examples) -> Drill:
         rules = _game_among(arguments) or game
         if rules is None or isinstance(rules, Game) or "state" not in named:
             return {}
-        return {"Position": Anything(rules.format(named["state"]), bool)}
+        return {"Position": Verbatim(rules.format(named["state"]))}
 
     game = _game_among(examples.cases[0][0]) or examples.game
     drill = Drill(
         examples.header.partition("(")[0],
-        _signed(examples.header),
+        _function_with(examples.header),
         cases,
-        whatever,
-        slips={advice: giving(answers) for advice, answers in examples.diagnoses.items()},
+        plain_data,
+        diagnoses={advice: giving(answers) for advice, answers in examples.diagnoses.items()},
         hints=(),
         discussion="",
         expect=giving([answer for _, answer in examples.cases]),
@@ -142,7 +143,7 @@ def _game_among(arguments: Arguments) -> Rules | None:
     return next((game for game in games if isinstance(game, Rules)), None)
 
 
-def _wanted(answer: Any) -> Anything:
+def _wanted(answer: Any) -> Matcher:
     def first_difference(got: Any) -> tuple[None, str] | None:
         if isinstance(answer, dict) and isinstance(got, dict) and is_big(answer):
             for key, value in answer.items():
@@ -151,7 +152,7 @@ def _wanted(answer: Any) -> Anything:
                     return None, f"{has} for {show(key)}, where {show(value)} is right"
         return None
 
-    return Anything(show(answer), lambda got: same(got, answer), first_difference)
+    return Matcher(show(answer), lambda got: same(got, answer), first_difference)
 
 
 def _copies(cases: Iterable[Arguments]) -> list[Arguments]:
@@ -165,13 +166,11 @@ def _answers(exercise: Exercise, function: Function, who: str) -> list[Any]:
     answers, copies = [], _copies(exercise.cases)
     for given in copies:
         try:
-            answers.append(whatever(function(*given)))
+            answers.append(plain_data(function(*given)))
         except Exception as error:
             fault = f"{type(error).__name__} on {show(given)}: {error}"
             raise ValueError(f"{exercise.name}: {who} raised {fault}") from error
-    cases = zip(exercise.cases, copies, strict=True)
-    pairs = {id(new): (new, old) for case in cases for old, new in zip(*case, strict=True)}
-    if not all(same(new, old) for new, old in pairs.values()):
+    if any_changed(exercise.cases, copies):
         raise ValueError(f"{exercise.name}: {who} changes its arguments, which no answer may do")
     return answers
 
@@ -211,7 +210,7 @@ def _header(function: Function) -> str:
     return f"{function.__name__}({', '.join(inspect.signature(function).parameters)})"
 
 
-def _signed(header: str) -> Function:
+def _function_with(header: str) -> Function:
     """A function that has this name and these parameters, and nothing else."""
     names: dict[str, Function] = {}
     exec(f"def {header}: ...", {}, names)

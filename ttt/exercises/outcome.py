@@ -9,16 +9,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from ttt.exercises import watchdog
-from ttt.exercises.cards import TIC_TAC_TOE, show
+from ttt.exercises.cards import TIC_TAC_TOE, Evidence, Verbatim, show
 from ttt.exercises.catalogue import courses
-from ttt.exercises.readers import Anything, WrongKindError, matches
+from ttt.exercises.comparing import Matcher, matches
+from ttt.exercises.readers import WrongKindError
 from ttt.exercises.task import Case, Drill, Function
 from ttt.exercises.watchdog import Printed, TooSlow, timed
 from ttt.game import Game, State
 from ttt.mdp import MDP
 
 STANDARD_LIBRARY = sysconfig.get_path("stdlib")
-NO_ENTRY = Anything("no entry", bool)
+EXPECTED, GOT = "Expected", "Came back"  # the labels of two facts
+NO_ENTRY = Verbatim("no entry")
 
 
 @dataclass
@@ -40,7 +42,7 @@ class Outcome:
 
 
 def run(exercise: Drill, function: Function, arguments: Sequence[Any]) -> Outcome:
-    return attempt(function, arguments, exercise.read, watchdog.PATIENCE)
+    return attempt(function, arguments, exercise.read, watchdog.SECONDS_PER_CASE)
 
 
 def attempt(
@@ -50,13 +52,13 @@ def attempt(
     with redirect_stdout(printed), redirect_stderr(printed), timed(seconds):
         try:
             outcome.value = function(*arguments)
-            if not isinstance(outcome.value, Anything):
+            if not isinstance(outcome.value, Matcher):
                 outcome.value = read(outcome.value)
         except WrongKindError as kind:
             outcome.wanted_kind = str(kind)
         except RecursionError as error:
             # A thousand frames for each of thousands of cases would fill the memory.
-            outcome.error = RecursionError(f"it never stops calling itself{where(error)}")
+            outcome.error = RecursionError(f"it never stops calling itself{_failing_line(error)}")
         except (Exception, SystemExit, TooSlow) as error:
             outcome.error = error
     outcome.printed = printed.getvalue().strip()
@@ -65,7 +67,7 @@ def attempt(
 
 def describe(got: Outcome, wrong: int, total: int) -> str:
     if isinstance(got.error, TooSlow):
-        waited = f"{watchdog.PATIENCE:g} seconds"
+        waited = f"{watchdog.SECONDS_PER_CASE:g} seconds"
         return f"It was stopped after {waited} on this one case. Does a loop never end?"
     if got.error:
         return "It raised an error."
@@ -83,9 +85,7 @@ def repeats(got: Outcome, wanted: Outcome) -> bool:
     return lists and not got.wanted_kind and [*dict.fromkeys(got.value)] == wanted.value
 
 
-def evidence(
-    exercise: Drill, case: Case, got: Outcome, wanted: Outcome
-) -> tuple[State | None, dict[str, str]]:
+def evidence(exercise: Drill, case: Case, got: Outcome, wanted: Outcome) -> Evidence:
     """The board of a failing case, and labelled facts about it."""
     board, arguments = case
     value, expected, facts = got.value, wanted.value, {}
@@ -94,36 +94,38 @@ def evidence(
         if isinstance(argument, MDP):
             facts["mdp.gamma"] = show(argument.gamma)
         elif isinstance(argument, State):
-            facts[name] = rules_of(exercise, case).format(argument)
+            facts[name] = _game_of(exercise, case).format(argument)
         elif not callable(argument) and not is_big(argument):
             facts[name] = show(argument)
     if isinstance(expected, dict) and is_big(expected) and is_big(value):
         board, value, expected = _first_entry(value, expected)
-    elif isinstance(expected, Anything) and readable and (found := expected.witness(value)):
-        board, value = found[0], Anything(found[1], bool)
+    elif isinstance(expected, Matcher) and readable and (found := expected.counterexample(value)):
+        board, value = found[0], Verbatim(found[1])
     if exercise.context:
         facts |= {label: show(fact) for label, fact in exercise.context(*arguments).items()}
-    facts["Expected"] = show(expected)
+    facts[EXPECTED] = show(expected)
     if got.error:
-        facts |= accident(got.error)
+        facts |= error_facts(got.error)
     elif got.wanted_kind and isinstance(value, float):
-        facts["Came back"] = f"{round(value, 6)} (a float)"
+        facts[GOT] = f"{round(value, 6)} (a float)"
     else:
-        facts["Came back"] = show(value)
-    return board, facts | ({"It printed": got.printed} if got.printed else {})
+        facts[GOT] = show(value)
+    if got.printed:
+        facts["It printed"] = got.printed
+    return Evidence(facts, board, _game_of(exercise, case))
 
 
-def rules_of(exercise: Drill, case: Case) -> Game:
+def _game_of(exercise: Drill, case: Case) -> Game:
     return next(
         (given for given in case[1] if isinstance(given, Game)), exercise.game or TIC_TAC_TOE
     )
 
 
-def accident(error: BaseException) -> dict[str, str]:
+def error_facts(error: BaseException) -> dict[str, str]:
     """What cut a call short, and where, as a labelled fact."""
     if isinstance(error, TooSlow):
-        return {"Stopped": where(error).strip() or "inside the library"}
-    return {"Raised": f"{type(error).__name__}: {error!s:.300}{where(error)}"}
+        return {"Stopped": _failing_line(error).strip() or "inside the library"}
+    return {"Raised": f"{type(error).__name__}: {error!s:.300}{_failing_line(error)}"}
 
 
 def is_big(value: object) -> bool:
@@ -140,7 +142,7 @@ def _first_entry(got: Any, wanted: dict[State, Any]) -> tuple[State | None, Any,
     return None, got, wanted
 
 
-def where(error: BaseException) -> str:
+def _failing_line(error: BaseException) -> str:
     """The last line of the learner's own code that the error passed through."""
     ours = {"ttt", *(course.module.partition(".")[0] for course in courses())}
     for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):

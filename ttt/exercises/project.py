@@ -1,22 +1,24 @@
 """What a project is made of, and how one of its milestones is tried."""
 
 import random
+import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from types import FrameType
 from typing import Any, NamedTuple
-from unittest.mock import patch
 
 from ttt import checks
 from ttt.agents import Agent
-from ttt.exercises.bare import Bare
-from ttt.exercises.outcome import accident, attempt
-from ttt.exercises.sketch import Sketch
+from ttt.exercises.diagram import Diagram
+from ttt.exercises.outcome import attempt, error_facts
+from ttt.exercises.restricted import Restricted
 from ttt.exercises.task import Function, Task
 from ttt.exercises.watchdog import SLOWER, TooSlow
 
 ONE_CALL, WHOLE_CHECK = 8.0 * SLOWER, 18.0 * SLOWER  # seconds
+WATCHED = 100_000  # calls of functions in each milestone, in which a borrowed agent is looked for
 INSTEAD = {
     "is_over": "A game is over when `game.moves(state)` is empty.",
     "states": "Meet the states as you come to them.",
@@ -35,10 +37,11 @@ class FailureError(Exception):
 
     finding: str
     cause: str | None = None
-    sketch: Sketch | None = None
+    diagram: Diagram | None = None
     facts: Mapping[str, str] = field(default_factory=dict)
     arguments: tuple[Any, ...] = ()
     out_of_time: bool = False
+    error: BaseException | None = None  # what the answer raised
 
 
 class MisuseError(ValueError):
@@ -81,6 +84,7 @@ class Trial:
 
     def __init__(self, answer: Function, rng: random.Random, deadline: float) -> None:
         self._answer, self.rng, self._deadline = answer, rng, deadline
+        self._frames = iter(range(WATCHED))
         self.printed = ""
 
     def luck(self) -> random.Random:
@@ -91,14 +95,15 @@ class Trial:
         self,
         arguments: Callable[[], tuple[Any, ...]],
         read: Callable[[Any], Any],
-        sketch: Callable[[], Sketch],
+        diagram: Callable[[], Diagram],
         explain: Callable[[BaseException], str] = lambda error: "",
     ) -> Any:
         """What the answer returns, in standard form. `explain` names the cause of an error."""
         given = arguments()
         members = dict(vars(given[0]))
         seconds = min(ONE_CALL, self._deadline - time.monotonic())
-        got = attempt(self._answer, given, read, seconds)
+        with _without_our_agents(self._frames):
+            got = attempt(self._answer, given, read, seconds)
         self.printed, error = got.printed, got.error
         changed = [name for name, old in members.items() if vars(given[0]).get(name) is not old]
         if isinstance(error, OverBudget):
@@ -107,6 +112,7 @@ class Trial:
             failure = FailureError(*_too_slow(seconds), out_of_time=True)
         elif error:
             failure = FailureError("It raised an error.", _explain(error) or explain(error) or None)
+            failure.error = error
         elif got.wanted_kind:
             failure = FailureError(f"It should return {got.wanted_kind}.")
             failure.cause = "A `return` is missing." if got.value is None else None
@@ -116,8 +122,8 @@ class Trial:
             failure = FailureError(f"{finding} Only read it.")
         else:
             return got.value
-        failure.facts = accident(error) if error else failure.facts
-        failure.sketch, failure.arguments = sketch(), arguments()
+        failure.facts = error_facts(error) if error else failure.facts
+        failure.diagram, failure.arguments = diagram(), arguments()
         raise failure
 
 
@@ -132,7 +138,7 @@ def _too_slow(seconds: float) -> tuple[str, str]:
 def _explain(error: BaseException) -> str:
     if isinstance(error, MisuseError):
         return error.cause
-    if isinstance(error, AttributeError) and isinstance(error.obj, Bare):
+    if isinstance(error, AttributeError) and isinstance(error.obj, Restricted):
         return f"{error.obj.__doc__} {INSTEAD.get(error.name or '', '')}".strip()
     if isinstance(error, AttributeError) and isinstance(error.obj, str):
         return "It looks inside a state. Each game writes its states in its own way: ask the rules."
@@ -142,17 +148,24 @@ def _explain(error: BaseException) -> str:
 
 
 @contextmanager
-def without_our_agents() -> Iterator[None]:
-    """Five members are easily wrapped as `Rules`, and then any of our agents would do the work."""
+def _without_our_agents(frames: Iterator[int]) -> Iterator[None]:
+    """Five members are easily wrapped as `Rules`, and then any of our agents would do the work.
 
-    def own_only(build: Callable[..., None]) -> Callable[..., None]:
-        def guarded(agent: Agent, *arguments: Any, **settings: Any) -> None:
-            if type(agent).__module__.startswith("ttt."):
+    So this looks at each function that is called, until `frames` runs out: looking is slow.
+    """
+    debugger = sys.gettrace()
+
+    def on_call(frame: FrameType, event: str, argument: object) -> None:
+        if next(frames, None) is None:
+            sys.settrace(debugger)
+        elif frame.f_code.co_name == "__init__":
+            kind = type(frame.f_locals.get("self"))
+            if issubclass(kind, Agent) and kind.__module__.startswith("ttt."):
                 cause = "It calls one of the library's agents. This one is yours to write."
-                raise MisuseError(f"{type(agent).__name__} cannot be used in a project", cause)
-            build(agent, *arguments, **settings)
+                raise MisuseError(f"{kind.__name__} cannot be used in a project", cause)
 
-        return guarded
-
-    with patch.object(Agent, "__attrs_post_init__", own_only(Agent.__attrs_post_init__)):
+    sys.settrace(on_call)
+    try:
         yield
+    finally:
+        sys.settrace(debugger)

@@ -1,41 +1,23 @@
-"""Reading what a learner's function returned, and comparing it with what was wanted.
+"""Reading what a learner's function returned.
 
 Each reader accepts every reasonable form of its kind of answer, and gives back a standard one.
 """
 
-import math
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
-from dataclasses import astuple, dataclass, field, is_dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
+from ttt.exercises.comparing import Matcher
 from ttt.game import State
 
-LONGEST = 100_000  # items read from an answer, in case it is an endless generator
+MOST_ITEMS = 100_000  # items read from an answer, in case it is an endless generator
 
 
 class WrongKindError(Exception):
     """The answer is not the kind of thing that was asked for. The message says what would be."""
-
-
-@dataclass(frozen=True)
-class Anything:
-    """Stands for every answer that passes `test`.
-
-    For a long answer that fails, `witness` may pick out one position and say what is wrong there.
-    """
-
-    description: str
-    test: Callable[[Any], bool]
-    witness: Callable[[Any], tuple[State | None, str] | None] = field(default=lambda answer: None)
-
-
-def one_of(choices: Iterable[int]) -> Anything:
-    allowed = sorted(choices)
-    return Anything(" or ".join(map(str, allowed)), allowed.__contains__)
 
 
 def number(value: Any) -> float:
@@ -51,7 +33,7 @@ def truth(value: Any) -> bool:
 
 
 def cell(value: Any) -> int:
-    if isinstance(value, Anything):  # in an expected answer, where moves tie
+    if isinstance(value, Matcher):  # in an expected answer, where moves tie
         return value  # type: ignore[return-value]
     if isinstance(value, bool) or not isinstance(value, Integral):
         raise WrongKindError("one cell: a whole number from 0 to 8")
@@ -101,52 +83,12 @@ def book(value: Any) -> dict[State, int]:
     return _table(value, state, cell, "a dictionary from states to cells, which are whole numbers")
 
 
-def matches(got: Any, wanted: Any) -> bool:
-    """Whether two answers in standard form are the same, but for rounding."""
-    if isinstance(wanted, Anything):
-        return wanted.test(got)
-    if isinstance(wanted, dict):
-        return got.keys() == wanted.keys() and all(matches(got[k], wanted[k]) for k in wanted)
-    if isinstance(wanted, list | tuple):
-        return len(got) == len(wanted) and all(map(matches, got, wanted))
-    if isinstance(wanted, float):
-        return math.isclose(got, wanted, rel_tol=1e-7, abs_tol=1e-11)
-    return bool(got == wanted)
-
-
-def whatever(value: Any) -> Any:
+def plain_data(value: Any) -> Any:
     """An answer of any kind, as plain data."""
     if value is ...:
         raise WrongKindError("an answer in place of the `...`")
     if isinstance(value, Iterator):
-        return list(islice(value, LONGEST))
-    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
-
-
-def same(got: Any, wanted: Any) -> bool:
-    """Whether two values of any kind agree: numbers to six places, and a set in any order."""
-    if got is wanted:
-        return True
-    got, wanted = _comparable(got), _comparable(wanted)
-    if isinstance(wanted, Mapping):
-        keys = isinstance(got, Mapping) and got.keys() == wanted.keys()
-        return keys and all(same(got[key], wanted[key]) for key in wanted)
-    if isinstance(wanted, Set | list | tuple):
-        if not isinstance(got, Collection) or isinstance(got, str | Mapping):
-            return False
-        if isinstance(wanted, Set):
-            items = list(map(_comparable, got))
-            return len(got) == len(wanted) and all(_comparable(one) in items for one in wanted)
-        return not isinstance(got, Set) and len(got) == len(wanted) and all(map(same, got, wanted))
-    if isinstance(wanted, Real) and isinstance(got, Real):
-        return math.isclose(got, wanted, rel_tol=0, abs_tol=1e-6)
-    return bool(got == wanted)
-
-
-def _comparable(value: Any) -> Any:
-    """A notebook's copy of a dataclass is another class, so only its fields can be compared."""
-    if is_dataclass(value) and not isinstance(value, type):
-        return astuple(value)
+        return list(islice(value, MOST_ITEMS))
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
 
 
@@ -160,7 +102,7 @@ def _each(value: Any, read: Callable[[Any], Any], kind: str) -> list[Any]:
     if not isinstance(value, Iterable) or isinstance(value, str | Mapping):
         raise WrongKindError(kind)
     try:
-        return [read(item) for item in islice(value, LONGEST)]
+        return [read(item) for item in islice(value, MOST_ITEMS)]
     except WrongKindError:
         raise WrongKindError(kind) from None
 

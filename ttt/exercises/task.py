@@ -54,13 +54,13 @@ class Drill(Task):
 
     cases: Callable[[], Iterable[Case]]  # the simplest first, and the same new objects every time
     read: Callable[[Any], Any]  # puts what came back into a standard form: see readers.py
-    slips: Mapping[str, Function]  # what to say to an answer that behaves like each function
+    diagnoses: Mapping[str, Function]  # what to say to an answer that behaves like each function
     hints: Sequence[str]
     expect: Function | None = None  # in place of the solution, where several answers are right
     bug: Function | None = None  # in a bug hunt, the code that the lesson starts with
     context: Callable[..., Mapping[str, object]] | None = None  # what matters in a big argument
     may_alter: bool = False  # whether it may change its arguments
-    fault: Callable[[Function], str] | None = None  # what else is wrong, if every value is right
+    further_check: Callable[[Function], str] | None = None  # for a fault that no value shows
     game: Game | None = None  # what its boards belong to, where no argument says
 
     def is_the_bug(self, answer: Function) -> bool:

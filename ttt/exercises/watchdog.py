@@ -13,7 +13,7 @@ from math import inf
 
 IN_A_BROWSER = sys.platform == "emscripten"
 SLOWER = 4 if IN_A_BROWSER else 1  # what the limits on a project's time are multiplied by
-PATIENCE = 5  # seconds for one case. No right answer needs a tenth of that
+SECONDS_PER_CASE = 5  # seconds for one case. No right answer needs a tenth of that
 KEPT = 400  # characters of what it prints
 TICKER = """(signal, due = 0, reads = 0) => ({
   get 0() { return ++reads % 64 || Date.now() < due ? 0 : ((due = Date.now() + 100), signal); },
@@ -64,7 +64,7 @@ def _by_thread(overdue: Callable[[], bool], watched: int) -> Iterator[None]:
     over = threading.Event()
 
     def watch() -> None:
-        while not over.wait(PATIENCE / 50):
+        while not over.wait(SECONDS_PER_CASE / 50):
             if overdue():
                 interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
                 interrupt(ctypes.c_ulong(watched), ctypes.py_object(TooSlow))

@@ -6,7 +6,7 @@ from functools import cache
 from typing import TypeAlias
 
 from ttt.agents import Minimax
-from ttt.exercises.readers import Anything, one_of
+from ttt.exercises.comparing import Matcher, one_of
 from ttt.exercises.task import Case
 from ttt.game import Game, State
 from ttt.mdp import MDP
@@ -33,7 +33,7 @@ def distinct_endgames(most: int) -> tuple[State, ...]:
     )
 
 
-def lopsided(state: State) -> Row:
+def uneven(state: State) -> Row:
     """A policy whose moves are not equally likely, so that a plain mean shows up as wrong."""
     moves = game.moves(state)
     return {cell: 2 * (i + 1) / (len(moves) * (len(moves) + 1)) for i, cell in enumerate(moves)}
@@ -41,7 +41,7 @@ def lopsided(state: State) -> Row:
 
 @cache
 def mdps() -> tuple[MDP, ...]:
-    return MDP(game), MDP(game, lopsided, gamma=0.9)
+    return MDP(game), MDP(game, uneven, gamma=0.9)
 
 
 def tenths(rng: random.Random) -> float:
@@ -86,9 +86,9 @@ def whole_tables() -> list[Case]:
     return [(None, (mdp, guesses())) for mdp in mdps()]
 
 
-def any_best(scores: Mapping[int, float]) -> Anything:
+def any_best(scores: Mapping[int, float]) -> Matcher:
     return one_of(best_moves(scores))
 
 
-def any_worst(scores: Mapping[int, float]) -> Anything:
+def any_worst(scores: Mapping[int, float]) -> Matcher:
     return any_best({cell: -score for cell, score in scores.items()})

@@ -66,7 +66,7 @@ EXERCISES = [
         empty_cells,
         lambda: [(s, (s,)) for s in game.states()],
         readers.cells,
-        slips={
+        diagnoses={
             "`&` keeps the cells that both players hold, and there are none. You want either.": (
                 lambda s: _outside(s.x & s.o)
             ),
@@ -92,7 +92,7 @@ EXERCISES = [
         lambda: [(s, (bits,)) for s in game.states() for bits in (s.x, s.o)],
         readers.truth,
         bug=_exactly_a_line,
-        slips={
+        diagnoses={
             "A player who owns a line may hold other cells too.": _exactly_a_line,
             "`bits & line` is true as soon as they share one cell. It must be the whole line.": (
                 lambda bits: any(bits & line for line in game.lines)
@@ -113,7 +113,7 @@ EXERCISES = [
         corner_player,
         lambda: [(s, (s,)) for s in reversed(endgames_first())],
         readers.probabilities,
-        slips={
+        diagnoses={
             "When no corner is free, it must fall back on the other legal moves.": _corners,
             "It chooses corners that are already taken.": (
                 lambda s: dict.fromkeys((0, 2, 6, 8), 0.25)
@@ -134,7 +134,7 @@ EXERCISES = [
         winning_cells,
         lambda: [(s, (s,)) for s in reversed(endgames_first())],
         readers.cells,
-        slips={
+        diagnoses={
             "It finds wins for X only. The side to move is `state.turn`.": (
                 lambda s: winning_cells(s) if s.turn == "X" else []
             ),
@@ -163,7 +163,7 @@ EXERCISES = [
         forks,
         lambda: [(s, (s,)) for s in endgames_first()],
         readers.cells,
-        slips={
+        diagnoses={
             "Two threats are not enough if the opponent, who moves next, can win first.": (
                 lambda s: _threatening(s, 2)
             ),

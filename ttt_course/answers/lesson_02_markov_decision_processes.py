@@ -66,7 +66,7 @@ def _summing(term: Callable[[float, float, float, float], float]) -> Function:
 
 @cache
 def _with_a_cost() -> MDP:
-    return MDP(game, cases.lopsided, Rewards(step=-0.5), gamma=0.9)
+    return MDP(game, cases.uneven, Rewards(step=-0.5), gamma=0.9)
 
 
 def _moves_and_squares() -> Iterator[Case]:
@@ -90,7 +90,7 @@ EXERCISES = [
         discounted_return,
         _reward_lists,
         readers.number,
-        slips={
+        diagnoses={
             "γ is forgotten, so a late reward counts as much as an early one.": (
                 lambda rewards, gamma: sum(rewards)
             ),
@@ -121,7 +121,7 @@ EXERCISES = [
                 (p, r, V[after]) for p, after, r in mdp.transitions(state, cell)
             ]
         },
-        slips={
+        diagnoses={
             "γ is forgotten. The next state's value is multiplied by `mdp.gamma`.": _summing(
                 lambda p, r, g, v: p * (r + v)
             ),
@@ -149,10 +149,10 @@ EXERCISES = [
     Drill(
         "02-state-value",
         state_value,
-        lambda: [(s, (cases.lopsided(s), q)) for s, q in cases.rows()],
+        lambda: [(s, (cases.uneven(s), q)) for s, q in cases.rows()],
         readers.number,
         bug=_plain_mean,
-        slips={
+        diagnoses={
             "A plain mean treats every move as equally likely.": _plain_mean,
             "The probabilities already add up to 1, so there is nothing to divide by.": (
                 lambda pi, q: state_value(pi, q) / len(pi)
@@ -178,7 +178,7 @@ EXERCISES = [
                 (p, r, V[after], M[after]) for p, after, r in mdp.transitions(state, cell)
             ]
         },
-        slips={
+        diagnoses={
             "That is the square of the mean. A win and a loss cancel before they are squared.": (
                 lambda mdp, V, M, s, a: look_ahead(mdp, V, s, a) ** 2
             ),
@@ -211,7 +211,7 @@ EXERCISES = [
         lambda: [(s, (q,)) for s, q in cases.rows()],
         readers.cell,
         expect=cases.any_best,
-        slips={
+        diagnoses={
             "`max(q)` compares the keys, so it finds the highest cell number.": max,
             "That is the best value. We want the cell that has it.": lambda q: max(q.values()),
             "It picks the lowest value. Values belong to the side to move, X or O.": (

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise, product
 
 from ttt.exercises import readers
-from ttt.exercises.readers import Anything
+from ttt.exercises.comparing import Matcher
 from ttt.exercises.task import Case, Drill, Function
 from ttt.game import State
 from ttt.mdp import MDP
@@ -65,18 +65,18 @@ def _too_early(order: list[State]) -> tuple[State, State] | None:
     return None
 
 
-def _any_exact_order(states: list[State]) -> Anything:
+def _any_exact_order(states: list[State]) -> Matcher:
     def complete(order: list[State]) -> bool:
         return sorted(order) == sorted(states)
 
-    def witness(order: list[State]) -> tuple[State, str] | None:
+    def counterexample(order: list[State]) -> tuple[State, str] | None:
         pair = _too_early(order) if complete(order) else None
         return pair and (pair[0], f"this state before {game.format(pair[1])}, whose value it reads")
 
-    return Anything(
+    return Matcher(
         "each state once, after all the states that can follow it",
         lambda order: complete(order) and not _too_early(order),
-        witness,
+        counterexample,
     )
 
 
@@ -105,7 +105,7 @@ EXERCISES = [
         _positions,
         readers.number,
         context=lambda mdp, V, state: {"The look-aheads": mdp.q_values(state, V)},
-        slips={
+        diagnoses={
             "It averages over our moves, which evaluates random play. We get to choose.": (
                 lambda mdp, V, s: sum(mdp.q_values(s, V).values()) / len(game.moves(s))
             ),
@@ -138,7 +138,7 @@ EXERCISES = [
         cases.whole_tables,
         readers.values,
         bug=_shared_table,
-        slips={
+        diagnoses={
             "The finished games are missing from the new table, and the next sweep needs them.": (
                 lambda mdp, V: {s: backup(mdp, V, s) for s in mdp.states()}
             ),
@@ -157,7 +157,7 @@ EXERCISES = [
         how_close,
         _last_sweeps,
         readers.bounds,
-        slips={
+        diagnoses={
             "The last change is not the error. Many more changes may follow, and they add up.": (
                 _allowing(lambda gamma: 1)
             ),
@@ -192,15 +192,15 @@ EXERCISES = [
         readers.states,
         expect=_any_exact_order,
         may_alter=True,
-        slips={
+        diagnoses={
             "This puts the openings first, so each backup reads values that are still guesses.": (
-                lambda states: Anything("openings first", _openings_first)
+                lambda states: Matcher("openings first", _openings_first)
             ),
             "The states arrive shuffled, so reversing them is not enough.": (
                 lambda states: states[::-1]
             ),
             "Some states are missing or repeated. The sweep must visit each one once.": (
-                lambda states: Anything("others", lambda order: sorted(order) != sorted(states))
+                lambda states: Matcher("others", lambda order: sorted(order) != sorted(states))
             ),
         },
         hints=[

@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable, Iterator
 
 from ttt.exercises import readers
-from ttt.exercises.readers import Anything, one_of
+from ttt.exercises.comparing import Matcher, one_of
 from ttt.exercises.task import Case, Drill, Function
 from ttt.game import State
 from ttt.mdp import MDP
@@ -65,7 +65,7 @@ def _near_ties() -> Iterator[Case]:
                 yield state, (dict(row), current, 0.25)
 
 
-def _any_improvement(q: Row, current: int, theta: float) -> Anything:
+def _any_improvement(q: Row, current: int, theta: float) -> Matcher:
     best = max(q.values())
     return (
         one_of(a for a in q if q[a] >= best - min(theta, 0.01))
@@ -114,7 +114,7 @@ EXERCISES = [
             "pi[state]": pi[state],
             "The look-aheads": mdp.q_values(state, V),
         },
-        slips={
+        diagnoses={
             "It takes the best move, which is value iteration. Evaluation follows the book.": (
                 lambda mdp, V, pi, s: max(mdp.q_values(s, V).values())
             ),
@@ -140,7 +140,7 @@ EXERCISES = [
         readers.book,
         expect=lambda mdp, V: {s: cases.any_best(mdp.q_values(s, V)) for s in mdp.states()},
         bug=_values_in_the_book,
-        slips={
+        diagnoses={
             "The book gets the best value, where it needs the move.": _values_in_the_book,
             "`max(q)` compares the keys, so it finds the highest cell number.": (
                 lambda mdp, V: {s: max(game.moves(s)) for s in mdp.states()}
@@ -165,7 +165,7 @@ EXERCISES = [
             "pi[state]": pi[state],
             "Ways for the book to get to page": len(_routes(mdp, pi, state, page)),
         },
-        slips={
+        diagnoses={
             "The gain is collected only in the games that reach the page.": (
                 lambda mdp, pi, state, page, gain: gain
             ),
@@ -200,7 +200,7 @@ EXERCISES = [
         _near_ties,
         readers.cell,
         expect=_any_improvement,
-        slips={
+        diagnoses={
             "It never changes the move, even for a clear gain.": lambda q, current, theta: current,
             "`theta` is ignored, so a rounding error could count as a gain.": (
                 lambda q, current, theta: _any_improvement(q, current, 0)

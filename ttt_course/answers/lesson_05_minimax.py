@@ -10,7 +10,7 @@ from math import inf
 from types import CodeType, FrameType
 
 from ttt.exercises import readers
-from ttt.exercises.readers import Anything
+from ttt.exercises.comparing import Matcher
 from ttt.exercises.task import Case, Drill, Function
 from ttt.game import State
 from ttt_course.answers.cases import endgames_first, game, guesses, perfect
@@ -127,10 +127,12 @@ def _visits(function: Function, enough: float = inf) -> int:
 
 def _wasted_cuts(answer: Function) -> str:
     allowed = 1.1 * _visits(search)  # another order of the moves makes a little difference
+    if _visits(answer, allowed) <= allowed:
+        return ""
     return (
         "Its values are right, but it misses cuts, and so visits more positions than alpha-beta "
         "does. Each child needs both ends of the window, with α as it now stands."
-    ) * (_visits(answer, allowed) > allowed)
+    )
 
 
 def _windows() -> Iterator[Case]:
@@ -140,12 +142,12 @@ def _windows() -> Iterator[Case]:
             yield None, (-value, -beta, -alpha)
 
 
-def _value_or_bound(state: State, alpha: float, beta: float) -> Anything:
+def _value_or_bound(state: State, alpha: float, beta: float) -> Matcher:
     """Outside the window, anything from its edge out to the true value is a right answer."""
     truth = perfect.value(state)
     low, high = min(truth, beta), max(truth, alpha)
     wanted = f"{truth}" if low == high else f"from {low} to {high}, as the true value is {truth}"
-    return Anything(wanted, lambda value: low <= value <= high)
+    return Matcher(wanted, lambda value: low <= value <= high)
 
 
 _UNSWAPPED = _unswapped()
@@ -185,7 +187,7 @@ EXERCISES = [
         final_score,
         lambda: [(s, (s,)) for s in game.states() if game.is_over(s)],
         readers.number,
-        slips={
+        diagnoses={
             "A minus sign is missing. The winner has just moved, so the side to move has lost.": (
                 lambda s: -final_score(s)
             ),
@@ -214,7 +216,7 @@ EXERCISES = [
         lambda: [(s, (s, v)) for v in (perfect.value, _made_up()) for s in endgames_first()],
         readers.number,
         context=lambda state, v: {"v after each move": _next_values(state, v)},
-        slips={
+        diagnoses={
             "A minus sign is missing. After our move, `v` is the opponent's value.": (
                 lambda s, v: max(_next_values(s, v).values())
             ),
@@ -243,8 +245,8 @@ EXERCISES = [
         readers.number,
         expect=_value_or_bound,
         bug=_UNSWAPPED,
-        fault=_wasted_cuts,
-        slips={
+        further_check=_wasted_cuts,
+        diagnoses={
             "The two ends of the window are negated, but do not change places.": _UNSWAPPED,
             "The window is handed down as it is, but the opponent's values have the other sign.": (
                 _handing_down(lambda alpha, beta: (alpha, beta))
@@ -265,7 +267,7 @@ EXERCISES = [
         shortest_proof,
         _decided,
         readers.number,
-        slips={
+        diagnoses={
             "That follows a single line. A loss is proved only when every move has been refuted.": (
                 _proving(_winning, max)
             ),
@@ -298,7 +300,7 @@ EXERCISES = [
         what_we_know,
         _windows,
         readers.bounds,
-        slips={
+        diagnoses={
             "It takes every result as exact. That is the table bug.": lambda v, a, b: (v, v),
             "The two bounds are the wrong way round. After a cut, the truth may be higher.": (
                 lambda v, a, b: (-inf, v) if v >= b else (v, inf) if v <= a else (v, v)

@@ -78,7 +78,7 @@ def _greedy_share(q: Row, epsilon: float, share: Row) -> Row:
     return {cell: epsilon / len(q) + (1 - epsilon) * share.get(cell, 0) for cell in q}
 
 
-def _ruts() -> Iterator[Case]:
+def _partly_tried() -> Iterator[Case]:
     """Habits that leave out about a third of the moves, but never all of a position's."""
     rng = random.Random(0)
     tried = {
@@ -126,7 +126,7 @@ EXERCISES = [
             "after": game.play(state, cell),
             "Q[after]": Q[game.play(state, cell)],
         },
-        slips={
+        diagnoses={
             **{
                 " ".join(faults): partial(_faulty_target, faults)
                 for count in range(1, 6)
@@ -156,7 +156,7 @@ EXERCISES = [
         lambda: [(None, c) for c in product((0.5, 0, -0.4, 1), (1, 0, -0.9), (0.1, 0.5, 1))],
         readers.number,
         bug=_only_adds,
-        slips={
+        diagnoses={
             "It adds a share of the target, where it should add a share of the gap.": _only_adds,
             "The gap is the wrong way round, so it moves away from the target.": (
                 lambda old, target, alpha: old + alpha * (old - target)
@@ -180,7 +180,7 @@ EXERCISES = [
         epsilon_greedy,
         lambda: [(s, (dict(q), e)) for s, q in cases.rows() for e in (0.3, 0, 1)],
         readers.probabilities,
-        slips={
+        diagnoses={
             "The random move may land on a best move too, so ε is shared among all the cells.": (
                 _others_only
             ),
@@ -204,10 +204,10 @@ EXERCISES = [
     Drill(
         "06-settles-at",
         settles_at,
-        _ruts,
+        _partly_tried,
         readers.number,
         context=_tried_next,
-        slips={
+        diagnoses={
             "That is the true value. This learner never finds out about some of the moves.": (
                 _true_value
             ),

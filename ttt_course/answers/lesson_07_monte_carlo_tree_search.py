@@ -142,7 +142,7 @@ EXERCISES = [
         result,
         lambda: [(walk[0], (walk[0], walk[-1])) for walk in _walks()],
         readers.number,
-        slips={
+        diagnoses={
             "That is the result for X. It should be for `start.turn`, X or O.": (
                 lambda start, end: result(game.start, end)
             ),
@@ -169,7 +169,7 @@ EXERCISES = [
         ucb,
         lambda: [(None, c) for c in product((0.5, 0, -1), (2, 1, 7), (10, 1000), (2, 1.4, 0))],
         readers.number,
-        slips={
+        diagnoses={
             "The logarithm is missing.": lambda q, n, total, c: q + c * math.sqrt(total / n),
             "The square root is missing.": lambda q, n, total, c: q + c * math.log(total) / n,
             "`n` and `total` are swapped, so a move's bonus grows as it is tried.": (
@@ -200,7 +200,7 @@ EXERCISES = [
         _paths,
         readers.numbers,
         bug=_from_the_root,
-        slips={
+        diagnoses={
             "It gives `z` to the root, but `z` belongs to the last node.": _from_the_root,
             "The minus sign is missing: the sides alternate along the path.": (
                 lambda path, z: [z] * len(path)
@@ -226,7 +226,7 @@ EXERCISES = [
         readers.cell,
         expect=lambda root: cases.any_best({a: k.visits for a, k in root.children.items()}),
         context=lambda root: {"root.children": root.children},
-        slips={
+        diagnoses={
             "It picks the child with the highest value, which is the best for the opponent.": (
                 lambda root: cases.any_best({a: k.value for a, k in root.children.items()})
             ),
@@ -253,7 +253,7 @@ EXERCISES = [
         _trees,
         readers.bounds,
         context=lambda node: {"The tree's branches, as cells played": _branches(node)},
-        slips={
+        diagnoses={
             "A move that is not in the tree yet might be the one that wins.": _ranging([]),
             "An untried move is not known to be a draw. It could have any result.": _ranging(
                 [(0, 0)]

@@ -62,7 +62,7 @@ def last_free_cell(state: State) -> Row:
 
 
 def favours_high_cells(state: State) -> Row:
-    return cases.lopsided(state)
+    return cases.uneven(state)
 
 
 _RANDOM = uniform(game)
@@ -82,7 +82,7 @@ def _secrets() -> Iterator[Case]:
             yield state, ([rng.sample(legal, len(legal)) for _ in range(count)], state)
 
 
-def _drawn_afresh(choose: Callable[[list[float]], float]) -> Function:
+def _drawn_each_move(choose: Callable[[list[float]], float]) -> Function:
     """The loss if a habit is drawn for each move, and X's moves are combined by `choose`."""
 
     def loss(habits: list[list[int]], state: State) -> float:
@@ -104,7 +104,7 @@ EXERCISES = [
         readers.number,
         bug=_x_moves_for_both,
         context=lambda x, o, line: {"x": x.__name__, "o": o.__name__},
-        slips={
+        diagnoses={
             "It asks `x` about every move, including O's.": _x_moves_for_both,
             "The players are swapped: `x` moves when `state.turn` is X.": (
                 lambda x, o, line: line_chance(o, x, line)
@@ -125,7 +125,7 @@ EXERCISES = [
         clean_record,
         lambda: [(None, c) for c in product((0.1, 0.5, 1 / 945, 0, 1), (2, 1, 100, 1000))],
         readers.number,
-        slips={
+        diagnoses={
             "That is the chance of at least one loss.": lambda p, n: 1 - clean_record(p, n),
             "That is the chance of losing every game.": lambda p, n: p**n,
             "That is the chance of not losing them all.": lambda p, n: 1 - p**n,
@@ -146,19 +146,19 @@ EXERCISES = [
         secret_loss,
         _secrets,
         readers.number,
-        slips={
+        diagnoses={
             "That lets X know which habit was drawn. It must choose one move against them all.": (
                 lambda habits, s: statistics.fmean(secret_loss([habit], s) for habit in habits)
             ),
             "That draws a new habit for each move. O keeps one, so its moves give it away.": (
-                _drawn_afresh(max)
+                _drawn_each_move(max)
             ),
             "That is the loss of the weakest habit, which is not always the one drawn.": (
                 lambda habits, state: max(secret_loss([habit], state) for habit in habits)
             ),
             "X does not move at random. It takes the move that gives it the best chance.": (
                 lambda habits, state: statistics.fmean(
-                    _drawn_afresh(statistics.fmean)([habit], state) for habit in habits
+                    _drawn_each_move(statistics.fmean)([habit], state) for habit in habits
                 )
             ),
         },
@@ -178,7 +178,7 @@ EXERCISES = [
         safe_moves,
         lambda: [(s, (perfect.scores(s),)) for s in cases.endgames_first()],
         readers.cells,
-        slips={
+        diagnoses={
             "In a lost position it returns nothing, but the agent still has to move.": (
                 lambda truth: [a for a in truth if truth[a] >= 0]
             ),
@@ -203,7 +203,7 @@ EXERCISES = [
         lambda: [(s, (perfect.scores(s), q)) for s, q in cases.rows()],
         readers.cell,
         expect=lambda truth, q: cases.any_best({a: q[a] for a in safe_moves(truth)}),
-        slips={
+        diagnoses={
             "It takes the best `q` even when that move is unsafe. That is lesson 03's gambler.": (
                 lambda truth, q: cases.any_best(q)
             ),

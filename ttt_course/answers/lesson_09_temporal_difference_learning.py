@@ -98,7 +98,7 @@ EXERCISES = [
         first_value,
         lambda: [(s, (s,)) for s in game.states()[1:]],
         readers.number,
-        slips={
+        diagnoses={
             "That is the value for X. It should be for whoever has just moved.": (
                 lambda s: 0 if game.winner(s) == "O" else first_value(s)
             ),
@@ -125,7 +125,7 @@ EXERCISES = [
         _afterstates,
         readers.state,
         bug=_the_very_next,
-        slips={
+        diagnoses={
             "That is the opponent's afterstate, whose value is the opponent's.": _the_very_next,
             "After a player's last move the game ends sooner, so it learns from the end.": (
                 lambda states, t: states[t + 2]
@@ -146,7 +146,7 @@ EXERCISES = [
         least_draw,
         _gambles,
         readers.number,
-        slips={
+        diagnoses={
             "The gamble that wins most often need not be the last to lose its appeal.": (
                 _against_the_boldest
             ),
@@ -176,7 +176,7 @@ EXERCISES = [
         _turns,
         readers.number,
         context=lambda Q, mark, following: {"Q[following]": Q[following]},
-        slips={
+        diagnoses={
             "There is no minus sign here: `following` is this player's own turn.": (
                 lambda Q, mark, s: _unless_over(Q, mark, s, -1, -2)
             ),
@@ -201,7 +201,7 @@ EXERCISES = [
         episodes_until,
         lambda: [(None, c) for c in product((0.25, 0.1, 0.3, 0.01), (0.5, 0.9, 0.999, 0.99998))],
         readers.number,
-        slips={
+        diagnoses={
             "The two logarithms have changed places.": lambda f, d: episodes_until(d, f),
             "That is for an ε that falls by the same amount each time. Ours is multiplied.": (
                 lambda floor, decay: (1 - floor) / (1 - decay)

@@ -83,7 +83,7 @@ EXERCISES = [
         margin,
         _tallies,
         readers.number,
-        slips={
+        diagnoses={
             "That is the margin for X. For O, the wins and losses change places.": (
                 lambda counts, mark: margin(counts, "X")
             ),
@@ -106,7 +106,7 @@ EXERCISES = [
         lambda: [(end, (moves,)) for end, moves in cases.whole_games()],
         readers.states,
         bug=_too_soon,
-        slips={
+        diagnoses={
             "These are the positions before each move, so the last is missing.": _too_soon,
             "The empty board follows no move, so leave it out.": (
                 lambda moves: [game.start, *afterstates(moves)]
@@ -127,7 +127,7 @@ EXERCISES = [
         games_needed,
         lambda: [(None, c) for c in product((1, 0.9, 0.5), (0.1, 0.5, 0.01, 0.001))],
         readers.number,
-        slips={
+        diagnoses={
             "The error falls with the square root of n, so the ratio must be squared.": (
                 lambda spread, error: spread / error
             ),
@@ -151,7 +151,7 @@ EXERCISES = [
         share_of_games,
         _pooled,
         readers.number,
-        slips={
+        diagnoses={
             "That is the share of this very board. Its images are counted with it.": (
                 lambda s: share_of_games(s) / _images(s)
             ),

@@ -51,7 +51,7 @@ EXERCISES = [
         as_bits,
         lambda: [(s, (s,)) for s in game.states()],
         readers.bits,
-        slips={
+        diagnoses={
             "The three groups are in the wrong order: empty, then X, then O.": (
                 lambda s: as_bits(s)[9:] + as_bits(s)[:9]
             ),
@@ -77,7 +77,7 @@ EXERCISES = [
         softmax,
         lambda: [(None, (list(z),)) for z in product((1, 2, 0, -1.5), repeat=3)],
         readers.numbers,
-        slips={
+        diagnoses={
             "The powers are not divided by their total.": lambda z: [math.exp(s) for s in z],
             "The exponential is missing, so a negative score gives a negative chance.": (
                 lambda z: [s / sum(z) for s in z]
@@ -95,7 +95,7 @@ EXERCISES = [
         output_gradient,
         lambda: [(None, (list(p), label)) for p in _CHANCES for label in range(3)],
         readers.numbers,
-        slips={
+        diagnoses={
             "That is the direction in which to step. The gradient points uphill, the other way.": (
                 lambda p, label: [-g for g in output_gradient(p, label)]
             ),
@@ -115,7 +115,7 @@ EXERCISES = [
         score_gradient,
         lambda: [(None, (list(p), result)) for p, result in product(_CHANCES, (1, 0, -1))],
         readers.numbers,
-        slips={
+        diagnoses={
             "Those are the slopes along the chances. Carry them back through the softmax.": (
                 _sloping(lambda p: [1, 0, -1])
             ),
@@ -146,7 +146,7 @@ EXERCISES = [
         lambda: [(None, c) for c in product((1, -0.5, 2), (0.5, 0, -0.9, 0.99))],
         readers.number,
         bug=_squashed_twice,
-        slips={
+        diagnoses={
             "`h` has already been through the tanh.": _squashed_twice,
             "That is the slope alone. The chain rule multiplies it by `gradient`.": (
                 lambda gradient, h: 1 - h**2

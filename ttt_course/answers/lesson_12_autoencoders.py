@@ -6,7 +6,7 @@ from functools import cache
 from itertools import product
 
 from ttt.exercises import readers
-from ttt.exercises.readers import Anything
+from ttt.exercises.comparing import Matcher
 from ttt.exercises.task import Case, Drill
 from ttt.game import State
 from ttt.match import Match
@@ -46,14 +46,14 @@ def _leaky(turns: list[int], shown: int) -> list[int]:
     return [turn if turn <= shown + 1 else 0 for turn in turns]
 
 
-def _any_history(state: State) -> Anything:
+def _any_history(state: State) -> Matcher:
     def reaches(moves: list[int]) -> bool:
         try:
             return bool(Match(game, moves=moves).state == state)
         except ValueError:
             return False
 
-    return Anything(f"any order that gives this board, such as {a_history(state)}", reaches)
+    return Matcher(f"any order that gives this board, such as {a_history(state)}", reaches)
 
 
 def _rows() -> Iterator[Case]:
@@ -62,7 +62,7 @@ def _rows() -> Iterator[Case]:
         yield state, ([cases.tenths(rng) for _ in range(10)], state)
 
 
-def _best(row: list[float], state: State, cells: tuple[int, ...] | range) -> Anything:
+def _best(row: list[float], state: State, cells: tuple[int, ...] | range) -> Matcher:
     sign = 1 if state.turn == "X" else -1
     return cases.any_best({cell: sign * row[1 + cell] for cell in cells})
 
@@ -82,7 +82,7 @@ def _results(state: State, teacher: Policy) -> Row:
     return {z: sum(p * theirs[-z] for p, theirs in after) for z in (1, 0, -1)}
 
 
-_TEACHERS = uniform(game), cases.lopsided
+_TEACHERS = uniform(game), cases.uneven
 
 
 def _questions() -> Iterator[Case]:
@@ -106,7 +106,7 @@ EXERCISES = [
         dense_cells,
         lambda: [(s, (list(line),)) for s, line in cases.lines().items()],
         readers.numbers,
-        slips={
+        diagnoses={
             "O's cells need a minus sign.": lambda moves: [abs(v) for v in dense_cells(moves)],
             "The signs are the wrong way round. X moves first, when `ply` is 0.": (
                 lambda moves: [-v for v in dense_cells(moves)]
@@ -125,7 +125,7 @@ EXERCISES = [
         lambda: [(s, (s,)) for s in reversed(cases.endgames_first())],
         readers.line,
         expect=_any_history,
-        slips={
+        diagnoses={
             "The players must take turns: one of X's cells, then one of O's.": (
                 lambda s: a_history(s)[::2] + a_history(s)[1::2]
             ),
@@ -146,7 +146,7 @@ EXERCISES = [
         _rows,
         readers.cell,
         expect=lambda row, state: _best(row, state, game.moves(state)),
-        slips={
+        diagnoses={
             "O's cells are negative, so O wants the lowest number.": (
                 lambda row, s: _best(row, game.start, game.moves(s))
             ),
@@ -168,7 +168,7 @@ EXERCISES = [
         _cuts,
         readers.numbers,
         bug=_leaky,
-        slips={
+        diagnoses={
             "One move too many is shown. Turns count from 1.": _leaky,
             "One move too few is shown. Turns count from 1.": lambda t, shown: hide(t, shown - 1),
             "It hides the past, and shows the future.": (
@@ -184,7 +184,7 @@ EXERCISES = [
         move_value,
         _questions,
         readers.number,
-        slips={
+        diagnoses={
             "Those are chances of the move, given a result. We need them the other way round.": (
                 lambda results, imagined, cell: imagined[1][cell] - imagined[-1][cell]
             ),

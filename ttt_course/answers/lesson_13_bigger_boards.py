@@ -139,7 +139,7 @@ EXERCISES = [
         arrangements,
         lambda: [(None, (n, m)) for n in (9, 12, 16, 25) for m in range(n + 1)],
         readers.number,
-        slips={
+        diagnoses={
             "That chooses the cells that are taken, but not which of them are O's.": (
                 lambda n, m: math.comb(n, m)
             ),
@@ -163,7 +163,7 @@ EXERCISES = [
         lambda: [(s, (*sides(s, s.turn), list(game.lines))) for s in game.states()],
         readers.number,
         context=lambda mine, theirs, lines: {"mine": mine, "theirs": theirs},
-        slips={
+        diagnoses={
             "A line with one of their marks in it can never be completed, so it scores nothing.": (
                 lambda mine, theirs, lines: points(mine, 0, lines)
             ),
@@ -191,7 +191,7 @@ EXERCISES = [
         readers.number,
         bug=_depth_first,
         context=lambda state, depth, h: {"depth": depth},
-        slips={
+        diagnoses={
             "A game that ends on the last ply is given to `h`, though its result is known.": (
                 _always_guessing
             ),
@@ -215,7 +215,7 @@ EXERCISES = [
         _attacks,
         readers.truth,
         context=_as_a_board,
-        slips={
+        diagnoses={
             "An opponent who can win at once will not stop to block.": _attacking(
                 lambda dangers, move: True
             ),
@@ -243,7 +243,7 @@ EXERCISES = [
         margin,
         _matches,
         readers.number,
-        slips={
+        diagnoses={
             "It divides by the number of games. The error shrinks only with its square root.": (
                 lambda scores: margin(scores) / math.sqrt(len(scores))
             ),

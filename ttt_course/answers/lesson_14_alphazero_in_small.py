@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import product
 
 from ttt.exercises import readers
-from ttt.exercises.readers import Anything
+from ttt.exercises.comparing import Matcher
 from ttt.exercises.task import Case, Drill, Function
 from ttt.game import State
 from ttt.match import Match
@@ -74,9 +74,9 @@ def _roots() -> list[Case]:
     ]
 
 
-def _near_the_level(q: list[float], p: list[float], total: int, c: float) -> Anything:
+def _near_the_level(q: list[float], p: list[float], total: int, c: float) -> Matcher:
     level = water_level(q, p, total, c)
-    return Anything(f"{level:.6f}, to within 0.0001", lambda got: abs(got - level) <= 1e-4)
+    return Matcher(f"{level:.6f}, to within 0.0001", lambda got: abs(got - level) <= 1e-4)
 
 
 def _levelling(visits: Callable[[float], float], spare: int = 1) -> Function:
@@ -100,7 +100,7 @@ EXERCISES = [
         puct,
         lambda: [(None, c) for c in product((0.5, -1), (0.2, 0.9), (2, 1, 0), (9, 100), (2, 1.5))],
         readers.number,
-        slips={
+        diagnoses={
             "The prior is missing, so the network would have no say in where the search goes.": (
                 lambda q, p, n, total, c: puct(q, 1, n, total, c)
             ),
@@ -123,7 +123,7 @@ EXERCISES = [
         _roots,
         readers.number,
         expect=_near_the_level,
-        slips={
+        diagnoses={
             "A move whose score starts below the level gets no visits, and never fewer.": (
                 _levelling(lambda n: n - 1)
             ),
@@ -150,7 +150,7 @@ EXERCISES = [
         chances,
         _searches,
         readers.probabilities,
-        slips={
+        diagnoses={
             "The power is 1 / τ, so that a low temperature sharpens the choice.": (
                 lambda visits, tau: chances(visits, 1 / tau)
             ),
@@ -174,7 +174,7 @@ EXERCISES = [
         readers.numbers,
         bug=_always_for_x,
         context=lambda states, winner: {"turns": [s.turn for s in states], "winner": winner},
-        slips={
+        diagnoses={
             "Every target is for X. Each should be for the side to move there.": _always_for_x,
             "Every sign is the wrong way round: that is for the player who has just moved.": (
                 lambda states, winner: [-z for z in targets(states, winner)]

@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from ttt.agents import Minimax
 from ttt.exercises import readers
-from ttt.exercises.readers import Anything
+from ttt.exercises.cards import Verbatim
 from ttt.exercises.task import Case, Drill
 from ttt.game import Game, State
 from ttt.games import Misere
@@ -89,10 +89,10 @@ def _next_position(game: Game, state: State, move: int) -> dict[str, object]:
     after = game.play(state, move)
     if game.is_over(after):
         return {
-            "after": Anything(game.format(after), bool),
+            "after": Verbatim(game.format(after)),
             "game.winner(after)": game.winner(after),
         }
-    return {"after": Anything(game.format(after), bool), "game.turn(after)": game.turn(after)}
+    return {"after": Verbatim(game.format(after)), "game.turn(after)": game.turn(after)}
 
 
 EXERCISES = [
@@ -105,7 +105,7 @@ EXERCISES = [
             "game.winner(end)": game.winner(end),
             "game.turn(end)": game.turn(end),
         },
-        slips={
+        diagnoses={
             "It takes the side to move for the loser. Ask the rules who has won.": (
                 lambda game, end: -1 if game.winner(end) else 0
             ),
@@ -130,7 +130,7 @@ EXERCISES = [
         context=lambda game, state, move, v: (
             _next_position(game, state, move) | {"v(after)": v(game.play(state, move))}
         ),
-        slips={
+        diagnoses={
             "It always flips the sign, even when the same side moves again.": (
                 lambda game, s, a, v: -v(game.play(s, a))
             ),
@@ -166,7 +166,7 @@ EXERCISES = [
         context=lambda game, Q, state, move: (
             _next_position(game, state, move) | {"Q[after]": Q[game.play(state, move)]}
         ),
-        slips={
+        diagnoses={
             "It takes the last mover for the winner, and flips the sign on every move.": (
                 _of_lesson_06
             ),
@@ -200,7 +200,7 @@ EXERCISES = [
         is_lost,
         lambda: [(None, (stones,)) for stones in range(1, 1001)],
         readers.truth,
-        slips={
+        diagnoses={
             "That is the pattern when you may take 1, 2 or 3. Here you may take 1, 3 or 4.": (
                 lambda stones: stones % 4 == 0
             ),

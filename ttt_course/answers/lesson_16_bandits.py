@@ -49,7 +49,7 @@ EXERCISES = [
         total_regret,
         lambda: [(None, (list(m), [n, 4, 1, 7, 30][: len(m)])) for m in _MEANS for n in (6, 0, 90)],
         readers.number,
-        slips={
+        diagnoses={
             "Each gap counts once for every pull of that arm.": (
                 lambda means, pulls: sum(max(means) - mean for mean in means)
             ),
@@ -72,7 +72,7 @@ EXERCISES = [
         price,
         lambda: [(None, (list(means), epsilon)) for means in _MEANS for epsilon in (0.1, 1, 0.3)],
         readers.number,
-        slips={
+        diagnoses={
             "A random pull can land on the best arm too, so average over all the arms.": (
                 lambda means, epsilon: price(means, epsilon) * len(means) / (len(means) - 1)
             ),
@@ -96,7 +96,7 @@ EXERCISES = [
         ],
         readers.numbers,
         bug=_own_clock,
-        slips={
+        diagnoses={
             "The logarithm is of that arm's own pulls, which stop while it waits.": _own_clock,
             "The logarithm is of all the pulls so far, and not of the number of arms.": (
                 lambda Q, N, c: [
@@ -121,7 +121,7 @@ EXERCISES = [
             for poor in _ARMS[i + 1 :]
         ],
         readers.number,
-        slips={
+        diagnoses={
             "A tie goes to the poor arm half of the time.": _committing(tie=0),
             "A tie goes to the good arm half of the time.": _committing(tie=1),
             "The one trial of the poor arm costs a gap too.": _committing(trial=0),

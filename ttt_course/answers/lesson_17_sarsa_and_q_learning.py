@@ -44,7 +44,7 @@ EXERCISES = [
         sarsa_target,
         lambda: [(s, (-0.1, 0.9, q, [*q][len(q) // 2])) for s, q in rows()],
         readers.number,
-        slips={
+        diagnoses={
             "That is Q-learning's target. SARSA uses the move that will really be played.": (
                 lambda r, gamma, q2, a2: r + gamma * max(q2.values())
             ),
@@ -63,7 +63,7 @@ EXERCISES = [
         expected_target,
         lambda: [(s, (-0.1, 0.9, q, (0.3, 0, 1)[i % 3])) for i, (s, q) in enumerate(rows())],
         readers.number,
-        slips={
+        diagnoses={
             "The two weights are swapped: ε is the chance of a random move.": (
                 lambda r, gamma, q2, epsilon: expected_target(r, gamma, q2, 1 - epsilon)
             ),
@@ -91,7 +91,7 @@ EXERCISES = [
         ],
         readers.number,
         bug=_stops_early,
-        slips={
+        diagnoses={
             "A time limit is treated as the end of the task.": _stops_early,
             "Both flags can be true at once, and then the task really has ended.": (
                 lambda r, gamma, later, terminated, truncated: (
@@ -114,7 +114,7 @@ EXERCISES = [
         ledge,
         lambda: [(None, case) for case in product((1, 2, 10, 30), (0.5, 0.025, 0.1))],
         readers.number,
-        slips={
+        diagnoses={
             "A fall costs 100 in place of the usual 1, and not as well.": (
                 lambda length, slip: ledge(length, slip) - _falls(length, slip)
             ),

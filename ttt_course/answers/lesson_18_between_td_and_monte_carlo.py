@@ -44,7 +44,7 @@ EXERCISES = [
             for (rewards, later), gamma, n in product(_EPISODES, (1, 0.5), (1, 2, 3, 9))
         ],
         readers.number,
-        slips={
+        diagnoses={
             "The guess comes n steps later, so it is discounted by γ to the power n.": (
                 lambda rewards, later, n, gamma: (
                     n_step_return(rewards, [0] * len(later), n, gamma) + later[:n][-1]
@@ -78,7 +78,7 @@ EXERCISES = [
         ],
         readers.numbers,
         bug=_fades_the_new,
-        slips={
+        diagnoses={
             "The new visit is faded too, before it has been used.": _fades_the_new,
             "Traces fade by γ as well as by λ.": lambda z, s, gamma, lam: faded(z, s, 1, lam),
             "That replaces the state's trace with 1, which is a known variant. Ours adds 1.": (
@@ -97,7 +97,7 @@ EXERCISES = [
             for pi in ([0.5], [1, 1], [0.3, 1, 0.1], [1, 0, 1])
         ],
         readers.number,
-        slips={
+        diagnoses={
             "It is upside down: the policy that we care about goes on top.": (
                 lambda pi, b: ratio(b, pi)
             ),
@@ -119,7 +119,7 @@ EXERCISES = [
             for error in (0.1, 0.5)
         ],
         readers.number,
-        slips={
+        diagnoses={
             "That uses the mean square. The variance is that, less the square of the mean.": (
                 lambda choices, error: math.prod(choices) / error**2
             ),

@@ -44,7 +44,7 @@ EXERCISES = [
         ],
         readers.numbers,
         bug=_every_output,
-        slips={
+        diagnoses={
             "Every output is pulled to the target, but only one action was tried.": _every_output,
             "That is the way to step. The slope points uphill: the output less the target.": (
                 lambda q, a, y: [-slope for slope in output_slopes(q, a, y)]
@@ -69,7 +69,7 @@ EXERCISES = [
             for errors in ([-1, 1], [0.3, -0.1, -0.2], [0.5, -0.25, 0, -0.25], [2, 0, -1, 4, -5])
         ],
         readers.number,
-        slips={
+        diagnoses={
             "The largest error does not always turn up.": lambda errors, actions: max(errors),
             "That is the largest of the means. We want the mean of the largest.": (
                 lambda errors, actions: sum(errors) / len(errors)
@@ -88,7 +88,7 @@ EXERCISES = [
         double_value,
         _two_opinions,
         readers.number,
-        slips={
+        diagnoses={
             "The judge is choosing as well, which is the plain maximum again.": (
                 lambda chooser, judge, legal: max(judge[a] for a in legal)
             ),

@@ -32,7 +32,7 @@ EXERCISES = [
         score_slopes,
         lambda: [(None, (pi, a)) for pi in chances() for a in range(len(pi))],
         readers.numbers,
-        slips={
+        diagnoses={
             "Those are the slopes of lesson 11's loss, -ln p. Here there is no minus sign.": (
                 lambda pi, a: [-slope for slope in score_slopes(pi, a)]
             ),
@@ -58,7 +58,7 @@ EXERCISES = [
             for pi, q in product(chances(), [(1, 0, -1, 0.5), (2.0, 5, 3, -4.0)])
         ],
         readers.number,
-        slips={
+        diagnoses={
             "That is the mean reward. But some moves have longer slopes, and so matter more.": (
                 lambda pi, q: np.dot(pi, q)
             ),
@@ -86,7 +86,7 @@ EXERCISES = [
         ],
         readers.numbers,
         bug=_paid_for_certainty,
-        slips={
+        diagnoses={
             "The logarithm of a chance is negative, so this fines a rare move.": (
                 _paid_for_certainty
             ),

@@ -41,7 +41,7 @@ EXERCISES = [
             for n, gamma, lam in product((1, 2, 4), (1, 0.9), (0.5, 0, 1))
         ],
         readers.numbers,
-        slips={
+        diagnoses={
             "Each later error fades by γ as well as by λ.": (
                 lambda deltas, gamma, lam: advantages(deltas, 1, lam)
             ),
@@ -67,7 +67,7 @@ EXERCISES = [
             for n, gamma, terminated in product((1, 2, 3), (1, 0.9), (True, False))
         ],
         readers.numbers,
-        slips={
+        diagnoses={
             "A finished game is worth 0, whatever the critic says of it.": (
                 lambda rewards, values, gamma, _: td_errors(rewards, values, gamma, False)
             ),
@@ -93,7 +93,7 @@ EXERCISES = [
         lambda: [(None, case) for case in product((0.5, 3, 1, 0.9, 1.1), (0.5, -2), (0.2, 0.05))],
         readers.number,
         bug=_always_cut,
-        slips={
+        diagnoses={
             "A change for the worse is being cut off too, so it has no slope.": _always_cut,
             "Multiply by `A` before you take the minimum, since `A` may be negative.": (
                 lambda rho, A, c: min(rho, 1 + c) * A
@@ -115,7 +115,7 @@ EXERCISES = [
             for bad, c in product(([0], [1, 2], [0, 2, 0]), (0.2, 0.1))
         ],
         readers.number,
-        slips={
+        diagnoses={
             "The clip only acts on moves in the batch, and `a` is not one of them.": (
                 lambda old, bad, a, c: 1 + c
             ),

@@ -46,7 +46,7 @@ EXERCISES = [
         against_the_rest,
         _groups,
         readers.numbers,
-        slips={
+        diagnoses={
             "Each game is still in its own baseline.": lambda results: centred([results]),
             "The game has left the sum, but not the count. There are n - 1 others.": (
                 lambda results: [r - (sum(results) - r) / len(results) for r in results]
@@ -70,7 +70,7 @@ EXERCISES = [
         ],
         readers.numbers,
         bug=_by_the_batch,
-        slips={
+        diagnoses={
             "The mean is over the whole batch, so an easy prompt flatters all of its games.": (
                 _by_the_batch
             ),
@@ -87,7 +87,7 @@ EXERCISES = [
         standardised,
         _groups,
         _roughly,
-        slips={
+        diagnoses={
             "The spread here divides by n, as `np.std` does, and not by n - 1.": (
                 lambda results: np.multiply(standardised(results), (1 - 1 / len(results)) ** 0.5)
             ),
@@ -111,7 +111,7 @@ EXERCISES = [
             for n, wanted in ((2, 10), (8, 32), (3, 1))
         ],
         readers.number,
-        slips={
+        diagnoses={
             "Prompts differ. Find each one's chance of silence, and average those.": (
                 lambda rates, n, wanted: games_to_fill([sum(rates) / len(rates)], n, wanted)
             ),

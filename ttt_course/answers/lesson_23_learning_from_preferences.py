@@ -45,7 +45,7 @@ EXERCISES = [
             for worse in ([0.0], [2.0], [0.4, 0.1])
         ],
         readers.number,
-        slips={
+        diagnoses={
             "The two games are swapped: this is low when the worse one scores more.": (
                 lambda better, worse: preference_loss(worse, better)
             ),
@@ -68,7 +68,7 @@ EXERCISES = [
             for pi, beta in product(chances(), (1, 0.5, 10))
         ],
         readers.numbers,
-        slips={
+        diagnoses={
             "The reference is missing. With a huge β, the answer should be the reference.": (
                 lambda reference, q, beta: tilted([1] * len(q), q, beta)
             ),
@@ -92,7 +92,7 @@ EXERCISES = [
             for n in (2, 1, 3, 50)
         ],
         readers.number,
-        slips={
+        diagnoses={
             "The choice is made by the proxy. The chooser cannot see `true`.": (
                 lambda proxy, true, n: best_of(true, true, n)
             ),
@@ -116,7 +116,7 @@ EXERCISES = [
         ],
         readers.number,
         bug=_no_reference,
-        slips={
+        diagnoses={
             "The reference is never used, so every extra move costs something.": _no_reference,
             "The ratio is upside down: a move that has become more likely should gain.": (
                 lambda moves, beta: -implied_reward(moves, beta)

@@ -1,1 +1,1 @@
-"""The projects: whole algorithms, checked on games and MDPs that are made afresh from a seed."""
+"""The projects: whole algorithms, checked on games and MDPs that are made from a seed."""

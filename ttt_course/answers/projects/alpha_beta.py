@@ -7,7 +7,7 @@ from ttt.exercises import readers
 from ttt.exercises.endgames import value
 from ttt.exercises.project import FailureError, Milestone, OverBudget, Project, Trial
 from ttt_course.answers.projects import faults, games
-from ttt_course.answers.projects.games import Graph, Twists, signed
+from ttt_course.answers.projects.games import Graph, Variant, signed
 from ttt_course.answers.projects.referee import Referee
 
 SHARE = 0.75  # the budget, of the full trees: a search that never cuts on a tie can need over half
@@ -27,16 +27,16 @@ WEAK_PRUNING = (
     "It prunes, but too little. Raise alpha as better moves are found, pass both ends of the "
     "window down, and cut when the value equals beta too."
 )
-SUSPECTS = {**faults.COMMON, FROM_ZERO: [faults.NEVER_BELOW_ZERO]}
+FAULTS = {**faults.COMMON, FROM_ZERO: [faults.NEVER_BELOW_ZERO]}
 
 
 def _ask(trial: Trial, referee: Referee, state: str) -> float:
     def explain(error: BaseException) -> str:
         return NO_PRUNING if isinstance(error, OverBudget) else referee.explain(error)
 
-    sketch = partial(referee.graph.sketch, state)
+    diagram = partial(referee.graph.diagram, state)
     arguments = referee.game, referee.named(state)
-    return float(trial.call(lambda: arguments, readers.number, sketch, explain))
+    return float(trial.call(lambda: arguments, readers.number, diagram, explain))
 
 
 def _ask_all(trial: Trial, referee: Referee) -> dict[str, float]:
@@ -58,8 +58,8 @@ def _wrong(
     finding: str, cause: str, graph: Graph, state: str, got: Mapping[str, float]
 ) -> FailureError:
     facts = {"Your value": signed(got[state]), "True value": signed(graph.value(state))}
-    sketch = graph.sketch(state, stressed=graph.best_moves(state))
-    return FailureError(finding, cause, sketch, facts, (Referee(graph).game, state))
+    diagram = graph.diagram(state, stressed=graph.best_moves(state))
+    return FailureError(finding, cause, diagram, facts, (Referee(graph).game, state))
 
 
 def _cause(
@@ -70,10 +70,12 @@ def _cause(
         return SCALE
     near_the_end = [(g, s) for g in answers for s in g.unfinished if g.size[s] <= 20]
     guesses = []
-    for cause, beliefs in SUSPECTS.items():
-        for belief in beliefs:
-            rows = [(g.nodes[s].turn, list(g.table(belief)[s].values())) for g, s in near_the_end]
-            guesses.append((cause, [belief.best(*row) for row in rows]))
+    for cause, valuations in FAULTS.items():
+        for valuation in valuations:
+            rows = [
+                (g.nodes[s].turn, list(g.table(valuation)[s].values())) for g, s in near_the_end
+            ]
+            guesses.append((cause, [valuation.best(*row) for row in rows]))
     got = [answers[g][s] for g, s in near_the_end]
     if cause := faults.closest(got, [g.value(s) for g, s in near_the_end], guesses):
         return cause
@@ -86,9 +88,9 @@ def _cause(
     return WINDOW if 0 < referee.calls < graph.size[state] - 1 and graph.size[state] > 6 else ""
 
 
-def _values(twists: Twists, trial: Trial) -> str:
-    boards = [games.board(trial.rng, 6, twists) for _ in range(4)]
-    return _all_right(trial, boards + [games.maze(trial.rng, 5, 6, 3, twists) for _ in range(8)])
+def _values(variant: Variant, trial: Trial) -> str:
+    boards = [games.board(trial.rng, 6, variant) for _ in range(4)]
+    return _all_right(trial, boards + [games.maze(trial.rng, 5, 6, 3, variant) for _ in range(8)])
 
 
 def _prune(trial: Trial) -> str:
@@ -108,12 +110,14 @@ def _prune(trial: Trial) -> str:
         raise FailureError(
             finding,
             NO_PRUNING if calls == whole else WEAK_PRUNING,
-            graph.sketch(state),
+            graph.diagram(state),
             {label: f"{count:,}" for label, count in facts.items()},
             (referee.game, referee.named(state)),
         )
-    advice = ". It could do far better: does it cut on a tie with beta?" * (calls > whole / 8)
-    return f"{calls:,} calls of play, out of a budget of {int(SHARE * whole):,}{advice}"
+    finding = f"{calls:,} calls of play, out of a budget of {int(SHARE * whole):,}"
+    if calls > whole / 8:
+        finding += ". It could do far better: does it cut on a tie with beta?"
+    return finding
 
 
 def _transpositions(trial: Trial) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from ttt_course.answers.projects.games import Belief, worth
+from ttt_course.answers.projects.games import Valuation, worth
 
 NO_FLIP = (
     "The sign does not flip. A value belongs to the side to move, so when the turn passes, "
@@ -19,38 +19,38 @@ FOR_X = "It scores for X, whoever is to move. A value belongs to the side to mov
 DRAW = "A draw is scored like a loss, for one side or both. It must lie between a loss and a win."
 MEMORY = "It remembers something from a call on another game. Make its table inside the function."
 
-Suspects = Mapping[str, Sequence[Belief]]  # for each cause, the forms that it takes
+Faults = Mapping[str, Sequence[Valuation]]  # for each cause, the forms that it takes
 
-AT_RANDOM = Belief(best=lambda turn, values: fmean(values))
-NEVER_BELOW_ZERO = Belief(best=lambda turn, values: max(0, *values))
+AT_RANDOM = Valuation(best=lambda turn, values: fmean(values))
+NEVER_BELOW_ZERO = Valuation(best=lambda turn, values: max(0, *values))
 # A search meets a finished game as one more position, and so gets its sign wrong too.
-COMMON: Suspects = {
+COMMON: Faults = {
     NO_FLIP: [
-        Belief(sign=lambda *turns: 1),
-        Belief(lambda mover, end: worth(end.turn, end.winner), lambda *turns: 1),
+        Valuation(sign=lambda *turns: 1),
+        Valuation(lambda mover, end: worth(end.turn, end.winner), lambda *turns: 1),
     ],
     ALWAYS_FLIP: [
-        Belief(sign=lambda *turns: -1),
-        Belief(lambda mover, end: -worth(end.turn, end.winner), lambda *turns: -1),
+        Valuation(sign=lambda *turns: -1),
+        Valuation(lambda mover, end: -worth(end.turn, end.winner), lambda *turns: -1),
     ],
     LAST_MOVER: [
-        Belief(lambda mover, end: bool(end.winner)),
-        Belief(lambda mover, end: bool(end.winner) * (-1 if end.turn == mover else 1)),
+        Valuation(lambda mover, end: bool(end.winner)),
+        Valuation(lambda mover, end: bool(end.winner) * (-1 if end.turn == mover else 1)),
     ],
     FOR_X: [
-        Belief(lambda mover, end: worth("X", end.winner)),
-        Belief(lambda mover, end: worth("X", end.winner) * (1 if end.turn == mover else -1)),
-        Belief(lambda mover, end: worth("X", end.winner), lambda *turns: 1),
-        Belief(
+        Valuation(lambda mover, end: worth("X", end.winner)),
+        Valuation(lambda mover, end: worth("X", end.winner) * (1 if end.turn == mover else -1)),
+        Valuation(lambda mover, end: worth("X", end.winner), lambda *turns: 1),
+        Valuation(
             lambda mover, end: worth("X", end.winner),
             lambda *turns: 1,
             lambda turn, values: max(values) if turn == "X" else min(values),
         ),
     ],
-    REVERSED: [Belief(lambda mover, end: -worth(mover, end.winner))],
+    REVERSED: [Valuation(lambda mover, end: -worth(mover, end.winner))],
     DRAW: [
-        Belief(lambda mover, end: worth(mover, end.winner) or -1),
-        Belief(lambda mover, end: worth(mover, end.winner) or 1),
+        Valuation(lambda mover, end: worth(mover, end.winner) or -1),
+        Valuation(lambda mover, end: worth(mover, end.winner) or 1),
     ],
 }
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ttt.exercises.sketch import Sketch, Tile
+from ttt.exercises.diagram import Diagram, Tile
 from ttt.game import Game
 from ttt.rules import OTHER, Move
 
@@ -21,14 +21,14 @@ class Node(NamedTuple):
     winner: str | None = None
 
 
-class Twists(NamedTuple):
+class Variant(NamedTuple):
     """How a game differs from tic-tac-toe."""
 
     last_mover_may_lose: bool = False
     turn_may_stay: bool = False
 
 
-PLAIN, MISERE, AGAIN = Twists(), Twists(True, False), Twists(True, True)
+PLAIN, MISERE, AGAIN = Variant(), Variant(True, False), Variant(True, True)
 
 
 def worth(mark: str, winner: str | None) -> int:
@@ -36,7 +36,7 @@ def worth(mark: str, winner: str | None) -> int:
 
 
 @dataclass(frozen=True)
-class Belief:
+class Valuation:
     """A way to value moves. The defaults are right, and a fault changes one of them."""
 
     ending: Callable[[str, Node], float] = lambda mover, end: worth(mover, end.winner)
@@ -51,7 +51,7 @@ class Graph:
         self.about, self.start = about, start
         self.nodes: dict[str, Node] = {}
         self.size: dict[str, int] = {}
-        self._tables: dict[Belief, Table] = {}
+        self._tables: dict[Valuation, Table] = {}
 
         def visit(state: str) -> int:
             if state not in self.size:
@@ -65,21 +65,21 @@ class Graph:
 
     @cached_property
     def truth(self) -> Table:
-        return self.table(Belief())
+        return self.table(Valuation())
 
-    def table(self, belief: Belief) -> Table:
-        """Each move's value for the side that makes it, according to `belief`."""
-        if belief not in self._tables:
-            table, values = self._tables.setdefault(belief, {}), dict[str, float]()
+    def table(self, valuation: Valuation) -> Table:
+        """Each move's value for the side that makes it, according to `valuation`."""
+        if valuation not in self._tables:
+            table, values = self._tables.setdefault(valuation, {}), dict[str, float]()
             for state in self.unfinished:
                 turn, row = self.nodes[state].turn, table.setdefault(state, {})
                 for move, after in self.nodes[state].after.items():
                     if (node := self.nodes[after]).after:
-                        row[move] = belief.sign(turn, node.turn) * values[after]
+                        row[move] = valuation.sign(turn, node.turn) * values[after]
                     else:
-                        row[move] = belief.ending(turn, node)
-                values[state] = belief.best(turn, list(row.values()))
-        return self._tables[belief]
+                        row[move] = valuation.ending(turn, node)
+                values[state] = valuation.best(turn, list(row.values()))
+        return self._tables[valuation]
 
     def value(self, state: str) -> float:
         return max(self.truth[state].values())
@@ -87,16 +87,16 @@ class Graph:
     def best_moves(self, state: str) -> list[Move]:
         return [move for move, q in self.truth[state].items() if q == self.value(state)]
 
-    def sketch(
+    def diagram(
         self, state: str, notes: Mapping[Move, str] | None = None, stressed: Sequence[Move] = ()
-    ) -> Sketch:
+    ) -> Diagram:
         """The position and each move's true value, with a note under some."""
         turn, branches = self.nodes[state].turn, []
         for move, after in self.nodes[state].after.items():
             caption = [f"truly {signed(self.truth[state][move])} for {turn}"]
             caption += [notes[move]] if notes and move in notes else []
             branches.append(self._tile(f"Move {move}", after, caption, move in stressed))
-        return Sketch(self.about, self._tile("Position", state, [], False), branches)
+        return Diagram(self.about, self._tile("Position", state, [], False), branches)
 
     def _tile(self, label: str, state: str, caption: list[str], stressed: bool) -> Tile:
         (turn, after, winner), name = self.nodes[state], state.partition(",")[0]
@@ -109,7 +109,7 @@ def signed(value: float) -> str:
     return f"{round(value, 3):+g}" if round(value, 3) else "0"
 
 
-def board(rng: random.Random, empty: int, twists: Twists) -> Graph:
+def board(rng: random.Random, empty: int, variant: Variant) -> Graph:
     """Three in a row on a grid that is partly filled."""
     grid = Game(*rng.choice([(3, 4), (4, 3), (4, 4)]), 3)
     lines = [[cell for cell in grid.cells if line >> cell & 1] for line in grid.lines]
@@ -123,9 +123,9 @@ def board(rng: random.Random, empty: int, twists: Twists) -> Graph:
     for i, cell in enumerate(taken):
         marks[cell] = "XO"[i % 2]
         marks[cell] = "#" if in_a_line(marks, cell) else marks[cell]
-    for cell in free[: 2 * twists.turn_may_stay]:
+    for cell in free[: 2 * variant.turn_may_stay]:
         marks[cell] = "*"
-    misere = twists == MISERE or (twists.last_mover_may_lose and rng.random() < 0.5)
+    misere = variant == MISERE or (variant.last_mover_may_lose and rng.random() < 0.5)
     winners: dict[str, str] = {}
 
     def write(marks: list[str], turn: str) -> str:
@@ -145,13 +145,13 @@ def board(rng: random.Random, empty: int, twists: Twists) -> Graph:
         return Node(turn, after)
 
     about = f"In this game, three in a row {'loses' if misere else 'wins'}."
-    if twists.turn_may_stay:
+    if variant.turn_may_stay:
         about += f" Whoever takes cell {min(free[:2])} or {max(free[:2])} moves again."
     return Graph(about, write(marks, rng.choice("XO")), look_up)
 
 
 def maze(
-    rng: random.Random, depth: int, width: int, doors: int, twists: Twists, exits: bool = True
+    rng: random.Random, depth: int, width: int, doors: int, variant: Variant, exits: bool = True
 ) -> Graph:
     """Floors of rooms. Each door leads to the next floor, or if there are `exits`, may end it.
 
@@ -164,11 +164,11 @@ def maze(
         rooms = {}
         for number in range(1, width + 1) if floor else [1]:
             turn = OTHER[first] if floor % 2 else first
-            turn = rng.choice("XO") if twists.turn_may_stay else turn
+            turn = rng.choice("XO") if variant.turn_may_stay else turn
             ways = {s: v if nodes[s].turn == turn else -v for s, v in below.items()}
-            winners = [None, turn, OTHER[turn]][: 2 + twists.last_mover_may_lose]
+            winners = [None, turn, OTHER[turn]][: 2 + variant.last_mover_may_lose]
             for winner in winners if exits or not below else ():
-                following = rng.choice("XO") if twists.turn_may_stay else OTHER[turn]
+                following = rng.choice("XO") if variant.turn_may_stay else OTHER[turn]
                 end = f"exit {len(nodes)}, {following} to move"
                 nodes[end], ways[end] = Node(following, {}, winner), worth(turn, winner)
             value = rng.choice(sorted(set(ways.values())))

@@ -12,7 +12,7 @@ from ttt.exercises.project import FailureError, Milestone, OverBudget, Project, 
 from ttt.policy import best_moves
 from ttt.rules import Move
 from ttt_course.answers.projects import faults, games
-from ttt_course.answers.projects.games import Belief, Graph, Twists, signed, worth
+from ttt_course.answers.projects.games import Graph, Valuation, Variant, signed, worth
 from ttt_course.answers.projects.referee import Referee
 
 SIMULATIONS = 1_000
@@ -70,9 +70,9 @@ def search(game: Any, state: Any, simulations: int, rng: random.Random) -> Any:
     return max(root["children"], key=lambda move: root["children"][move]["visits"])
 
 
-def _for(mark: str, ending: Callable[[int], int], helped: bool) -> Belief:
+def _for(mark: str, ending: Callable[[int], int], helped: bool) -> Valuation:
     """`mark`'s view of each result. If it is `helped`, the other side plays for that too."""
-    return Belief(
+    return Valuation(
         lambda mover, end: ending(worth(mark, end.winner)),
         lambda *turns: 1,
         lambda turn, values: max(values) if helped or turn == mark else min(values),
@@ -80,9 +80,13 @@ def _for(mark: str, ending: Callable[[int], int], helped: bool) -> Belief:
 
 
 @cache
-def _suspects(me: str) -> faults.Suspects:
+def _faults(me: str) -> faults.Faults:
     return {
-        **{cause: beliefs for cause, beliefs in faults.COMMON.items() if cause != faults.NO_FLIP},
+        **{
+            cause: valuations
+            for cause, valuations in faults.COMMON.items()
+            if cause != faults.NO_FLIP
+        },
         faults.DRAW: [_for(me, lambda result: result == 1, False), *faults.COMMON[faults.DRAW]],
         ONE_SIDE: [_for(me, int, True)],
         FLAT: [faults.AT_RANDOM],
@@ -100,8 +104,8 @@ class Puzzle(NamedTuple):
         me, after, _ = self.graph.nodes[self.state]
         if cause == BY_DEPTH:
             yield best_moves({a: _by_depth(self.graph, after[a], me, -1) for a in after})
-        for belief in _suspects(me).get(cause, ()):
-            yield best_moves(self.graph.table(belief)[self.state])
+        for valuation in _faults(me).get(cause, ()):
+            yield best_moves(self.graph.table(valuation)[self.state])
 
     @property
     def margin(self) -> float:
@@ -137,11 +141,11 @@ def _puzzles(graph: Graph) -> list[Puzzle]:
     return [puzzle for puzzle in small if len(puzzle.right) <= len(graph.truth[puzzle.state]) / 2]
 
 
-def _group(rng: random.Random, twists: Twists, wanted: Callable[[Puzzle], bool]) -> list[Puzzle]:
+def _group(rng: random.Random, variant: Variant, wanted: Callable[[Puzzle], bool]) -> list[Puzzle]:
     found: list[Puzzle] = []
     while len(found) < GROUP:
         on_a_board = rng.random() < 0.5
-        graph = games.board(rng, 5, twists) if on_a_board else games.maze(rng, 3, 6, 3, twists)
+        graph = games.board(rng, 5, variant) if on_a_board else games.maze(rng, 3, 6, 3, variant)
         fitting = list(filter(wanted, _puzzles(graph)))
         found += rng.sample(fitting, min(3, len(fitting)))
     return found[:GROUP]
@@ -159,7 +163,7 @@ def _ask(trial: Trial, puzzle: Puzzle, simulations: int, referee: Referee) -> Mo
     return trial.call(
         lambda: (referee.game, referee.named(state), simulations, trial.luck()),
         read,
-        partial(graph.sketch, state),
+        partial(graph.diagram, state),
         lambda error: EXHAUSTIVE if isinstance(error, OverBudget) else referee.explain(error),
     )
 
@@ -173,7 +177,7 @@ def _cause(puzzles: Sequence[Puzzle], moves: Sequence[Move]) -> str:
 
     fits = [(*fit([p.right for p in puzzles]), "")]
     fits.append((*fit([list(p.graph.nodes[p.state].after) for p in puzzles]), ""))
-    for cause in [*_suspects("X"), BY_DEPTH]:
+    for cause in [*_faults("X"), BY_DEPTH]:
         forms = zip(*(puzzle.liked(cause) for puzzle in puzzles), strict=True)
         fits += [(*fit(likes), cause) for likes in forms]
     return max((likelihood, cause) for likelihood, foretold, cause in fits if foretold >= 0.9)[1]
@@ -190,7 +194,7 @@ def _solves(trial: Trial, groups: Sequence[Sequence[Puzzle]], long: bool = False
     i = min(failed, key=lambda i: puzzles[i].graph.size[puzzles[i].state])
     (graph, state), move = puzzles[i], moves[i]
     cause = ""
-    if sum(_is_starved(puzzles[j], referees[j]) for j in failed) > len(failed) / 2:
+    if sum(_gave_up_on_the_best(puzzles[j], referees[j]) for j in failed) > len(failed) / 2:
         cause = GREEDY
     elif not long:  # a wider sample tells the faults apart
         telling = ONE_SIDE, FLAT, faults.DRAW, faults.DRAW
@@ -201,7 +205,7 @@ def _solves(trial: Trial, groups: Sequence[Sequence[Puzzle]], long: bool = False
     raise FailureError(
         f"It chooses a worse move in {len(wrong)} of {len(puzzles)} positions.",
         cause,
-        graph.sketch(state, {move: "your choice"}, [move]),
+        graph.diagram(state, {move: "your choice"}, [move]),
         {
             "Your move": f"{move}, worth {signed(graph.truth[state][move])}",
             "A best move": f"{graph.best_moves(state)[0]}, worth {signed(graph.value(state))}",
@@ -210,7 +214,7 @@ def _solves(trial: Trial, groups: Sequence[Sequence[Puzzle]], long: bool = False
     )
 
 
-def _is_starved(puzzle: Puzzle, referee: Referee) -> bool:
+def _gave_up_on_the_best(puzzle: Puzzle, referee: Referee) -> bool:
     """Whether it played just one game after the best moves."""
     nodes = puzzle.graph.nodes
     following = [nodes[puzzle.state].after[a] for a in puzzle.right]
@@ -218,8 +222,8 @@ def _is_starved(puzzle: Puzzle, referee: Referee) -> bool:
     return sum(tried) == 1 < len(tried)
 
 
-def _catching(trial: Trial, twists: Twists, cause: str) -> list[Puzzle]:
-    return _group(trial.rng, twists, lambda puzzle: puzzle.catches(cause))
+def _catching(trial: Trial, variant: Variant, cause: str) -> list[Puzzle]:
+    return _group(trial.rng, variant, lambda puzzle: puzzle.catches(cause))
 
 
 def _rollouts(trial: Trial) -> str:
@@ -229,8 +233,8 @@ def _rollouts(trial: Trial) -> str:
     return _solves(trial, [_group(trial.rng, games.PLAIN, partial(plain, v)) for v in (1, 0)])
 
 
-def _catches(twists: Twists, causes: Sequence[str], trial: Trial) -> str:
-    return _solves(trial, [_catching(trial, twists, cause) for cause in causes])
+def _catches(variant: Variant, causes: Sequence[str], trial: Trial) -> str:
+    return _solves(trial, [_catching(trial, variant, cause) for cause in causes])
 
 
 def _tree(trial: Trial) -> str:
@@ -239,7 +243,7 @@ def _tree(trial: Trial) -> str:
     return _solves(trial, [*groups, hidden])
 
 
-def _too_big(trial: Trial) -> str:
+def _long_games(trial: Trial) -> str:
     races = [games.race(trial.rng, 31) for _ in range(GROUP)]
     return _solves(trial, [[Puzzle(graph, graph.start) for graph in races]], long=True)
 
@@ -289,7 +293,7 @@ PROJECT = Project(
         ),
         Milestone(
             "Too big to solve",
-            _too_big,
+            _long_games,
             [
                 "This game is 31 moves long, so the tree never nears the end. All that the search "
                 "knows comes from rollouts. Does each one reach the end of the game?",

@@ -8,9 +8,9 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from ttt.exercises import readers
-from ttt.exercises.bare import Bare
+from ttt.exercises.diagram import Diagram, Tile
 from ttt.exercises.project import FailureError, Milestone, Project, Trial
-from ttt.exercises.sketch import Sketch, Tile
+from ttt.exercises.restricted import Restricted
 from ttt.mdp import FiniteMDP
 from ttt.outcomes import Transition
 from ttt_course.answers.projects.games import signed
@@ -84,7 +84,7 @@ class Backup(NamedTuple):
         return [*self.sweeps(mdp)][-1]
 
 
-SUSPECTS = {
+FAULTS = {
     NO_GAMMA: Backup(lambda p, r, g, v: p * (r + v)),
     "γ multiplies the reward too. Only the next state's value is discounted.": Backup(
         lambda p, r, g, v: p * g * (r + v)
@@ -128,9 +128,9 @@ def _mdp(
     return FiniteMDP({state: table[state] for state in names}, {names[0]: 1.0}, gamma)
 
 
-def _bare(mdp: FiniteMDP) -> tuple[Bare]:
+def _restricted(mdp: FiniteMDP) -> tuple[Restricted]:
     members = {name: getattr(mdp, name) for name in ("states", "actions", "transitions", "gamma")}
-    return (Bare("mdp", **members),)
+    return (Restricted("mdp", **members),)
 
 
 def _read(answer: Any) -> Values:
@@ -147,14 +147,14 @@ def _lines(outcomes: Sequence[Transition], truth: Mapping[Any, float]) -> list[s
     ]
 
 
-def _sketch(mdp: FiniteMDP, state: str) -> Sketch:
+def _diagram(mdp: FiniteMDP, state: str) -> Diagram:
     truth = Backup().values(mdp)
     row, branches = Backup().row(mdp, state, truth), []
     for action, q in row.items():
         caption = [*_lines(mdp.transitions(state, action), truth), f"truly {signed(q)}"]
         branches.append(Tile(action, "", caption, stressed=q == max(row.values())))
     about = f"This MDP has γ = {mdp.gamma:g}. Unfinished states: {len(truth)}."
-    return Sketch(about, Tile("State", state), branches)
+    return Diagram(about, Tile("State", state), branches)
 
 
 def _explain(mdp: FiniteMDP, error: BaseException) -> str:
@@ -174,7 +174,7 @@ def _agree(got: Values, wanted: Values, within: float) -> bool:
 
 def _cause(mdp: FiniteMDP, got: Values) -> str:
     ends = {got[state] for state in got.keys() - set(mdp.states())}
-    suspects = [*SUSPECTS.items(), *((PAST_THE_END, Backup(finished=v)) for v in ends if v)]
+    suspects = [*FAULTS.items(), *((PAST_THE_END, Backup(finished=v)) for v in ends if v)]
     for cause, backup in suspects:
         if _agree(got, backup.values(mdp), CLOSE):
             return cause
@@ -197,7 +197,7 @@ def _plans(kinds: Sequence[tuple[Any, ...]], sizes: Sequence[int], trial: Trial)
         mdp = _mdp(trial.rng, size, *kind)
         first, truth = mdp.states()[0], Backup().values(mdp)
         got = trial.call(
-            partial(_bare, mdp), _read, partial(_sketch, mdp, first), partial(_explain, mdp)
+            partial(_restricted, mdp), _read, partial(_diagram, mdp, first), partial(_explain, mdp)
         )
         if wrong := [state for state in truth if not _agree(got, {state: truth[state]}, CLOSE)]:
             state = min(wrong, key=partial(_ways_into, set(wrong), mdp))
@@ -205,9 +205,9 @@ def _plans(kinds: Sequence[tuple[Any, ...]], sizes: Sequence[int], trial: Trial)
             raise FailureError(
                 f"It is wrong in {len(wrong)} of this MDP's {size} unfinished states.",
                 _cause(mdp, got),
-                _sketch(mdp, state),
+                _diagram(mdp, state),
                 facts | {"True value": signed(truth[state])},
-                _bare(mdp),
+                _restricted(mdp),
             )
     return f"right in every state of {len(sizes) * len(kinds)} MDPs"
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ttt.exercises import readers
-from ttt.exercises.bare import Bare
+from ttt.exercises.diagram import Diagram, Tile
 from ttt.exercises.project import (
     FailureError,
     Milestone,
@@ -18,7 +18,7 @@ from ttt.exercises.project import (
     Project,
     Trial,
 )
-from ttt.exercises.sketch import Sketch, Tile
+from ttt.exercises.restricted import Restricted
 from ttt.mdp import FiniteMDP
 from ttt.outcomes import Transition
 from ttt_course.answers.projects.games import signed
@@ -90,7 +90,7 @@ class World:
         self.seeds: Counter[int] = Counter()
         self._masks = np.array([[a in mdp.actions(s) for a in range(ACTIONS)] for s in range(10)])
         spaces = {"observation_space": Discrete(END + 1), "action_space": Discrete(ACTIONS)}
-        self.env = Bare("env", reset=self.reset, step=self.step, **spaces)
+        self.env = Restricted("env", reset=self.reset, step=self.step, **spaces)
 
     def reset(self, *, seed: int | None = None, options: object = None) -> tuple[int, Any]:
         if seed is not None:
@@ -138,7 +138,7 @@ class World:
     def random_policy(self) -> Rows:
         return {s: list(self._masks[s] / self._masks[s].sum()) for s in self.mdp.states()}
 
-    def sketch(self, state: int, policy: Rows | None = None) -> Sketch:
+    def diagram(self, state: int, policy: Rows | None = None) -> Diagram:
         row, branches = self.values(None)[1][state], []
         for action in self.mdp.actions(state):
             caption = [
@@ -153,7 +153,7 @@ class World:
         about = (
             f"In this environment, an episode that has not ended is cut off after {LIMIT} steps."
         )
-        return Sketch(about, Tile("Observation", str(state)), sorted(branches))
+        return Diagram(about, Tile("Observation", str(state)), sorted(branches))
 
 
 def _read(world: World, answer: Any) -> Rows:
@@ -207,7 +207,7 @@ def _train(trial: Trial, world: World) -> tuple[Rows, float]:
     policy = trial.call(
         lambda: (world.env, EPISODES, trial.luck()),
         partial(_read, world),
-        partial(world.sketch, next(iter(world.mdp.starts()))),
+        partial(world.diagram, next(iter(world.mdp.starts()))),
         _explain,
     )
     got, chance, best = (world.values(pi)[0] for pi in (policy, world.random_policy(), None))
@@ -229,7 +229,7 @@ def _improves(make: Callable[[random.Random], FiniteMDP], trial: Trial) -> str:
         f"Its policy must get {ENOUGH:.0%} of the way from random play to the best. "
         "It loses the most here.",
         REVERSED if backwards else _cause(world, policy, state),
-        world.sketch(state, policy),
+        world.diagram(state, policy),
         {label: signed(value) for label, value in facts.items()},
         (World(world.mdp, trial.luck()).env, EPISODES, trial.luck()),
     )

@@ -11,7 +11,7 @@ from ttt.exercises.project import FailureError, Milestone, MisuseError, Project,
 from ttt.policy import best_moves
 from ttt.rules import OTHER, Move
 from ttt_course.answers.projects import faults, games
-from ttt_course.answers.projects.games import Belief, Graph, Node, Table, Twists, signed
+from ttt_course.answers.projects.games import Graph, Node, Table, Valuation, Variant, signed
 from ttt_course.answers.projects.referee import PAST_THE_END, Referee
 
 EPISODES = 20_000
@@ -41,15 +41,15 @@ UNPAID = (
     "target bootstraps past the end."
 )
 GROWS = "The entries grow past any result. Step along the gap between the target and the entry."
-SUSPECTS = {
+FAULTS = {
     **faults.COMMON,
     faults.NO_FLIP: faults.COMMON[faults.NO_FLIP][:1],
     ILLEGAL: [faults.NEVER_BELOW_ZERO],
     AVERAGE: [faults.AT_RANDOM],
-    UNPAID: [Belief(lambda mover, end: 0)],
+    UNPAID: [Valuation(lambda mover, end: 0)],
     PAST_THE_END: [
-        Belief(lambda mover, end: games.worth(mover, end.winner) - 1),
-        Belief(lambda mover, end: games.worth(mover, end.winner) + 1),
+        Valuation(lambda mover, end: games.worth(mover, end.winner) - 1),
+        Valuation(lambda mover, end: games.worth(mover, end.winner) + 1),
     ],
 }
 
@@ -117,15 +117,16 @@ def _cause(table: Table, referee: Referee) -> str:
     if not known:
         return ""
     if all(abs(table[s][a] - _target(table, graph, s, a)) < 0.25 for s, a in known):
-        return EXPLORE * (min(tried[s, a] for s in table for a in graph.truth[s]) < SELDOM)
+        fewest = min(tried[s, a] for s in table for a in graph.truth[s])
+        return EXPLORE if fewest < SELDOM else ""
     got, truth = ([values[s][a] for s, a in known] for values in (table, graph.truth))
     if (largest := max(map(abs, got))) > 200:
         return GROWS
     if 0 < largest < CLOSE and all(g * t >= 0 for g, t in zip(got, truth, strict=True)):
         return SMALL_STEP
     guesses = []
-    for cause, beliefs in SUSPECTS.items():
-        for guess in map(graph.table, beliefs):
+    for cause, valuations in FAULTS.items():
+        for guess in map(graph.table, valuations):
             guesses.append((cause, [guess[s][a] for s, a in known]))
     last_words = [
         table[s][a]
@@ -153,13 +154,13 @@ def _learns(make: Callable[[random.Random], Graph], trial: Trial) -> str:
     table = trial.call(
         lambda: (referee.game, EPISODES, trial.luck()),
         partial(_read, referee),
-        partial(graph.sketch, graph.start),
+        partial(graph.diagram, graph.start),
         referee.explain,
     )
     arguments = Referee(graph).game, EPISODES, trial.luck()
     if referee.jumped and referee.games < EPISODES / 100:
         finding = f"It finished {referee.games} games of the {EPISODES:,} that it was given."
-        raise FailureError(finding, SEARCHES, graph.sketch(graph.start), {}, arguments)
+        raise FailureError(finding, SEARCHES, graph.diagram(graph.start), {}, arguments)
     if not (errors := _errors(table, referee)):
         return "perfect play, and the right values, in every position"
     state, move = errors[0]
@@ -169,7 +170,7 @@ def _learns(make: Callable[[random.Random], Graph], trial: Trial) -> str:
     raise FailureError(
         f"After {EPISODES:,} episodes, its value for the move {move} is wrong here.",
         _cause(table, referee),
-        graph.sketch(state, notes, [move]),
+        graph.diagram(state, notes, [move]),
         {"Your value": yours[move], "True value": signed(graph.truth[state][move])},
         arguments,
     )
@@ -189,7 +190,7 @@ def _one_move(trial: Trial) -> str:
     return _learns(partial(begun_by, "O"), trial)
 
 
-def _telling(
+def _revealing_game(
     make: Callable[[random.Random], Graph], shows: Sequence[str], rng: random.Random
 ) -> Graph:
     """A game in which each fault would show, and in which modest exploration meets every move."""
@@ -198,25 +199,25 @@ def _telling(
         truth, rooms = graph.truth, graph.unfinished
         if len(rooms) < 5 or not any(_wins_at_once(graph, state) for state in rooms):
             continue
-        tables = [graph.table(belief) for cause in shows for belief in SUSPECTS[cause]]
+        tables = [graph.table(valuation) for cause in shows for valuation in FAULTS[cause]]
         shown = all(any(max(t[s].values()) != graph.value(s) for s in truth) for t in tables)
-        if shown and all(_within_one_slip(graph, rng) for _ in range(10)):
+        if shown and all(_within_one_error(graph, rng) for _ in range(10)):
             return graph
 
 
-def _within_one_slip(graph: Graph, rng: random.Random) -> bool:
+def _within_one_error(graph: Graph, rng: random.Random) -> bool:
     """Whether a perfect player, with some one choice among ties, meets every position by erring
     at most once."""
-    slips = {graph.start: 0}
+    errors = {graph.start: 0}
     for state in reversed(graph.unfinished):
         usual = rng.choice(graph.best_moves(state))
         for move, after in graph.nodes[state].after.items():
-            slips[after] = min(slips.get(after, 9), slips[state] + (move != usual))
-    return all(slips[state] <= 1 for state in graph.unfinished)
+            errors[after] = min(errors.get(after, 9), errors[state] + (move != usual))
+    return all(errors[state] <= 1 for state in graph.unfinished)
 
 
-def _maze(twists: Twists, rng: random.Random) -> Graph:
-    return games.maze(rng, 4, 3, 3, twists)
+def _maze(variant: Variant, rng: random.Random) -> Graph:
+    return games.maze(rng, 4, 3, 3, variant)
 
 
 def _easy_win(rng: random.Random) -> Graph:
@@ -229,8 +230,8 @@ def _easy_win(rng: random.Random) -> Graph:
     return Graph(graph.about, graph.start, (graph.nodes | nodes).__getitem__)
 
 
-def _showing(twists: Twists, *causes: str) -> Callable[[Trial], str]:
-    return partial(_learns, partial(_telling, partial(_maze, twists), causes))
+def _showing(variant: Variant, *causes: str) -> Callable[[Trial], str]:
+    return partial(_learns, partial(_revealing_game, partial(_maze, variant), causes))
 
 
 PROJECT = Project(
@@ -274,7 +275,7 @@ PROJECT = Project(
         ),
         Milestone(
             "Off the beaten path",
-            partial(_learns, partial(_telling, _easy_win, ())),
+            partial(_learns, partial(_revealing_game, _easy_win, ())),
             [
                 "Here the first player can win at once. What would make it try anything else?",
                 "A position two random moves away is met about (ε/3)² of the time. Random moves "

@@ -5,8 +5,8 @@ from itertools import count
 from math import inf
 from typing import Any
 
-from ttt.exercises.bare import Bare
 from ttt.exercises.project import MisuseError, OverBudget
+from ttt.exercises.restricted import Restricted
 from ttt.rules import Move
 from ttt_course.answers.projects.games import Graph, Node
 
@@ -34,7 +34,7 @@ class Referee:
         self.met_the_end = self.jumped = False
         self._last = graph.start
         members = {"turn": self.turn, "moves": self.moves, "play": self.play, "winner": self.winner}
-        self.game = Bare("game", start=self.named(graph.start), **members)
+        self.game = Restricted("game", start=self.named(graph.start), **members)
 
     def named(self, state: str) -> str:
         return state + self._suffix

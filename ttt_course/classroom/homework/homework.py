@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from ttt.exercises import Examples, Exercise, check
-from ttt.exercises.homework import worked
+from ttt.exercises.comparing import same
+from ttt.exercises.homework import examples_of
 from ttt.exercises.outcome import is_big
-from ttt.exercises.readers import same
 from ttt_course import own_code
 from ttt_course.classroom.excerpt import Statement, needed, statements
 from ttt_course.classroom.homework.literals import Writer
@@ -30,7 +30,7 @@ class Homework:
         self._program = list(_with_its_neighbours(file, {file.stem}))
         self.exercises = _exercises(self._variables.values(), file)
         self._require_one_meaning(file)
-        self._worked = {name: worked(one) for name, one in self.exercises.items()}
+        self._worked = {name: examples_of(one) for name, one in self.exercises.items()}
         self.marking = {name: "\n".join(self._code({name: e})) for name, e in self._worked.items()}
         for exercise in self.exercises.values():
             self._try(exercise)

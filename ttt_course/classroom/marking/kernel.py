@@ -65,8 +65,8 @@ def grade(submission: Submission, assignment: Assignment, allowance: Allowance) 
         )
         if mark.note:
             submission.notes.append(f"{column} {mark.note}")
-        if mark.fault.startswith("It raised NameError"):
-            submission.notes.append(f"{column}{mark.fault.removeprefix('It').rstrip('.')}")
+        if mark.undefined:
+            submission.notes.append(f"{column}: {mark.fault.rstrip('.')}")
     submission.notes += oversights(submission, assignment)
 
 
@@ -87,7 +87,7 @@ def _marks_in(log: Path) -> dict[str, Mark]:
     marks = {}
     for line in log.read_text(encoding="utf-8", errors="replace").splitlines():
         with suppress(ValueError, TypeError):  # the kernel may have died in the middle of one
-            column, *parts = map(str, json.loads(line))
+            column, *parts = json.loads(line)
             if (mark := Mark(*parts)).verdict in VERDICTS:
                 marks[column] = mark
     return marks
@@ -114,8 +114,9 @@ def _run_cells(kernel: "Kernel", submission: Submission, seconds: float) -> None
             if not kernel.interrupt():
                 stops.append("nothing after it could be run")
                 break
-    more = [f"{len(errors) - 1} more cells raised errors"] * (len(errors) > 1)
-    submission.notes += errors[:1] + more + stops
+    if len(errors) > 1:
+        errors[1:] = [f"{len(errors) - 1} more cells raised errors"]
+    submission.notes += errors + stops
 
 
 def _trouble(reply: dict[str, Any]) -> str:

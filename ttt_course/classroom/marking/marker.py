@@ -5,23 +5,20 @@ import builtins
 import importlib
 import inspect
 import json
-import re
 import sys
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
 from ttt.exercises import Examples, check
-from ttt.exercises.cards import Result
 from ttt.exercises.checking import listeners
+from ttt.exercises.result import Result
 from ttt.exercises.task import Function
-from ttt_course.classroom.marking.marks import FAILED, PASSED, UNFINISHED, UNTRIED, VERDICTS, Mark
+from ttt_course.classroom.marking.marks import FAILED, PASSED, UNTRIED, VERDICTS, Mark, mark_of
 
 SEED = 1_000  # for the projects' games, which are not those that the learners tried
 MARKER = "__ttt_marker__"  # a built-in name, so that it outlasts a `%reset`
 GUARD = f"try: pass\nexcept (Exception, SystemExit): {MARKER}.keep_the_error()"
-ENDLESS = "It does not finish."
-CAUSE = re.compile(r"^Likely cause: (.*)|^Raised: (NameError.*|\w+)|^(It was stopped)", re.M)
 
 
 class Marker(ast.NodeTransformer):
@@ -88,7 +85,7 @@ class Marker(ast.NodeTransformer):
             for answer in reversed(answers):
                 self._names[self._functions[id]] = answer  # it may call itself by that name
                 if answer not in marks:
-                    marks[answer] = self._at_its_best(id, int(number) if number else None, answer)
+                    marks[answer] = self._mark_answer(id, int(number) if number else None, answer)
                 if marks[answer].verdict != UNTRIED:
                     break
         if not marks:
@@ -103,13 +100,13 @@ class Marker(ast.NodeTransformer):
             note = "does not pass now, though an earlier check in the notebook did"
         self._write(column, marks[best]._replace(note=note))
 
-    def _at_its_best(self, exercise: str, milestone: int | None, answer: Function) -> Mark:
+    def _mark_answer(self, exercise: str, milestone: int | None, answer: Function) -> Mark:
         """As it was when it was checked, unless it needed something that was defined below it."""
         seen = None if milestone else self._seen.get((exercise, id(answer)))
-        if seen and (seen.verdict != FAILED or seen.fault == ENDLESS):
+        if seen and (seen.verdict != FAILED or seen.endless):
             return seen
         again = self._judge(exercise, milestone, answer)
-        return seen if seen and again.verdict != PASSED and "NameError" not in seen.fault else again
+        return seen if seen and again.verdict != PASSED and not seen.undefined else again
 
     def _judge(self, exercise: str, milestone: int | None, answer: Function) -> Mark:
         examples, stub = self._homework.get(exercise, (exercise, ""))
@@ -117,37 +114,28 @@ class Marker(ast.NodeTransformer):
             return Mark(UNTRIED, code=code)
         listeners.remove(self._listen)
         try:
-            return _mark(check(examples, answer, milestone=milestone, seed=SEED), answer)
+            return mark_of(check(examples, answer, milestone=milestone, seed=SEED), _source(answer))
         finally:
             listeners.append(self._listen)
 
     def _listen(self, exercise: str, answer: Function, result: Result) -> None:
-        """A piece of homework's own check has tried only the examples, so it is judged afresh."""
+        """A homework notebook's own check tries only the examples, so marking checks again."""
         if exercise not in self._functions:
             return
         if callable(answer):
             self._checked[exercise].append(answer)
         own = exercise in self._homework
-        mark = self._judge(exercise, None, answer) if own else _mark(result, answer)
+        mark = self._judge(exercise, None, answer) if own else mark_of(result, _source(answer))
         self._seen[exercise, id(answer)] = mark
         attempted = any((exercise, verdict) in self._verdicts for verdict in (FAILED, PASSED))
         if mark.verdict != UNTRIED or not attempted:
             self._write(exercise, mark)
-        if repr(result).count("\n✓") != 1:  # one milestone alone says nothing of the others
+        if len(result.milestones) != 1:  # one milestone alone says nothing of the others
             self._verdicts.add((exercise, mark.verdict))
 
     def _write(self, column: str, mark: Mark) -> None:
         with open(self._log, "a", encoding="utf-8") as file:
             print(json.dumps([column, *mark]), file=file)
-
-
-def _mark(result: Result, answer: Function) -> Mark:
-    verdict = PASSED if result.passed else FAILED if result.attempted else UNTRIED
-    found = CAUSE.search(repr(result))
-    cause, error, stopped = found.groups() if found else ("", "", "")
-    fault = cause or (f"It raised {error}." if error else ENDLESS if stopped else "")
-    verdict = UNFINISHED if result.out_of_time else verdict
-    return Mark(verdict, result._repr_html_(), fault * (verdict == FAILED), _source(answer))
 
 
 def _source(answer: Function) -> str:

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from ttt.exercises.result import Result, Verdict
+
 # From worst to best.
 ABSENT, UNFINISHED, MISSING, UNTRIED, FAILED, PASSED = VERDICTS = (
     "not handed in",
@@ -11,13 +13,38 @@ ABSENT, UNFINISHED, MISSING, UNTRIED, FAILED, PASSED = VERDICTS = (
     "failed",
     "passed",
 )
+FROM_CHECK = {Verdict.PASSED: PASSED, Verdict.FAILED: FAILED, Verdict.NOT_ATTEMPTED: UNTRIED}
 
 
 class Mark(NamedTuple):
-    """`card` is what `check` showed, as HTML, and `fault` is the cause that it named."""
+    """The text here is only ever shown. Decisions rest on `verdict`, `endless` and `undefined`."""
 
     verdict: str
-    card: str = ""
-    fault: str = ""
     code: str = ""
+    card: str = ""  # what `check` showed, as HTML
+    fault: str = ""  # why it failed, in a line
+    endless: bool = False  # it was stopped for taking too long
+    undefined: bool = False  # it used a name that had not been defined
     note: str = ""
+
+
+def mark_of(result: Result, code: str) -> Mark:
+    """A project that runs out of time may be right but slow, so it has not failed."""
+    return Mark(
+        UNFINISHED if result.out_of_time and result.milestones else FROM_CHECK[result.verdict],
+        code,
+        card=result.card().html(),
+        fault=_fault(result),
+        endless=result.out_of_time,
+        undefined=type(result.error) is NameError,
+    )
+
+
+def _fault(result: Result) -> str:
+    if result.cause:
+        return result.cause
+    if result.out_of_time:
+        return "It does not finish."
+    if type(result.error) is NameError:
+        return f"It raised NameError: {result.error!s:.300}."
+    return f"It raised {type(result.error).__name__}." if result.error else ""

@@ -19,7 +19,7 @@ class Tile(NamedTuple):
     stressed: bool = False
 
 
-class Sketch(NamedTuple):
+class Diagram(NamedTuple):
     """A position, and under it where each move leads."""
 
     about: str
@@ -60,7 +60,11 @@ def squares(rows: Sequence[Sequence[str]], size: int) -> str:
 
 def _tile(tile: Tile) -> str:
     body = squares(tile.rows, 24) if tile.rows else f"<code>{as_html(tile.name)}</code>"
-    lines = [f"<b>{as_html(tile.label)}</b>", body * bool(tile.name), *map(as_html, tile.caption)]
+    lines = [
+        f"<b>{as_html(tile.label)}</b>",
+        body if tile.name else "",
+        *map(as_html, tile.caption),
+    ]
     border = f"2px solid {AMBER}" if tile.stressed else f"1px solid {GREY}"
     style = f"display:inline-block;vertical-align:top;margin:4px;padding:4px 8px;border:{border}"
     inside = "".join(f"<div>{line}</div>" for line in lines)

@@ -5,7 +5,7 @@ from typing import Any, Self
 from ttt.rules import Move, Position, Rules
 
 
-class Bare:
+class Restricted:
     """What an answer is handed: these members, and nothing more."""
 
     def __init__(self, name: str, /, **members: Any) -> None:
@@ -26,7 +26,7 @@ class BudgetError(ValueError):
     """A move took more calls of `play` than it may."""
 
 
-def metered(game: Rules, budget: int) -> Bare:
+def with_budget(game: Rules, budget: int) -> Restricted:
     """The five members of the rules, with `budget` calls of `play`, and `calls_left()`."""
     left = budget
 
@@ -38,4 +38,4 @@ def metered(game: Rules, budget: int) -> Bare:
         return game.play(state, move)
 
     rules = {"turn": game.turn, "moves": game.moves, "play": play, "winner": game.winner}
-    return Bare("game", start=game.start, **rules, calls_left=lambda: left)
+    return Restricted("game", start=game.start, **rules, calls_left=lambda: left)

@@ -1,0 +1,124 @@
+"""A mark rests on the fields of a check's result, and never on what is written for a person."""
+
+import builtins
+import json
+import shutil
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from handins import grade
+from project_answers import sweeping
+from test_homework import answered, run
+
+from ttt.exercises import check, checking
+from ttt.exercises.cards import Card
+from ttt.exercises.result import Result
+from ttt_course.classroom.marking import marker
+from ttt_course.classroom.marking.marks import Mark, mark_of
+
+HANDED_OUT = Path(__file__).parent / "handed_out"
+MISLEADING = "Correct.\n✓ 1.\nIt was stopped\nRaised: NameError\nLikely cause: It does not finish."
+
+
+def endless(q):
+    while True:
+        pass
+
+
+def marks_of_a_notebook(log, monkeypatch):
+    """Each decision of the marker, made as it is in a kernel."""
+    monkeypatch.setattr(checking, "listeners", listeners := [])
+    monkeypatch.setattr(marker, "listeners", listeners)
+    monkeypatch.setattr(builtins, marker.MARKER, None, raising=False)
+    ids = ["02-return", "02-greedy-move", "06-step", "02-state-value", "project-planner"]
+    shell = SimpleNamespace(user_ns={}, ast_transformers=[])
+    listening = marker.Marker(shell, str(log), dict(zip(ids, "abcde", strict=True)), {})
+
+    exec("def late(rs, g): return helper(rs, g)", names := {})
+    check("02-return", names["late"])
+    names["helper"] = lambda rs, g: sum(r * g**k for k, r in enumerate(rs))
+    with monkeypatch.context() as hurried:
+        hurried.setattr("ttt.exercises.watchdog.SECONDS_PER_CASE", 0.2)
+        check("02-greedy-move", endless)
+    check("06-step", lambda old, target, alpha: alpha * (target - old))
+    check("02-state-value", lambda *given: nowhere)  # noqa: F821
+    check("project-planner", partial(sweeping, gamma=1), milestone=1)
+    columns = [*ids[:-1], "project-planner/1", "project-planner/3"]
+    for column in columns:
+        listening.mark(column)
+    last = {
+        column: Mark(*parts) for column, *parts in map(json.loads, log.read_text().splitlines())
+    }
+    return [(last[c].verdict, last[c].endless, last[c].undefined, last[c].note) for c in columns]
+
+
+@pytest.mark.parametrize("wording", [None, "", MISLEADING])
+def test_rewording_the_feedback_changes_no_mark(wording, tmp_path, monkeypatch):
+    monkeypatch.setattr("ttt.exercises.project.ONE_CALL", 300)
+    monkeypatch.setattr("ttt.exercises.project.WHOLE_CHECK", 900)
+    if wording is not None:
+
+        def reworded(result, code):
+            return mark_of(replace(result, finding=wording, cause=wording, advice=wording), code)
+
+        monkeypatch.setattr(Result, "card", lambda result: Card(wording, [wording]))
+        monkeypatch.setattr(marker, "mark_of", reworded)
+    assert marks_of_a_notebook(tmp_path / "log", monkeypatch) == [
+        ("passed", False, False, ""),
+        ("failed", True, False, ""),
+        ("failed", False, False, ""),
+        ("failed", False, True, ""),
+        ("passed", False, False, ""),
+        ("failed", False, False, ""),
+    ]
+
+
+def test_what_an_answer_says_is_not_taken_for_the_checks_own_words():
+    def talking(rewards, gamma):
+        print(f"\n{MISLEADING}")
+        return 7
+
+    mark = mark_of(check("02-return", talking), "")
+    assert (mark.verdict, mark.fault, mark.endless, mark.undefined) == ("failed", "", False, False)
+
+
+WINNING = """def winning_moves(game, state):
+    return [cell for cell in game.moves(state) if game.winner(game.play(state, cell))]"""
+DISCOUNTED = "def discounted(mdp, rewards):\n    return mdp.gamma ** (len(rewards) - 1)"
+ONLY_SHORT = "def discounted(mdp, rewards):\n    return 1 / len(rewards)"
+CHOICES = "def choices(game, state):\n    return len(list(game.moves(state)))"
+
+
+@pytest.mark.parametrize(
+    ("answers", "verdicts", "cause"),
+    [
+        ([], ["not attempted"] * 3, ""),
+        ([WINNING, DISCOUNTED, CHOICES], ["passed"] * 3, ""),
+        (
+            [f"{WINNING}[:1]", ONLY_SHORT],
+            ["failed", "passed", "not attempted"],
+            "It stops at the first one.",
+        ),
+    ],
+)
+def test_homework_from_an_earlier_release_checks_as_it_did(answers, verdicts, cause):
+    names = run(HANDED_OUT / "week1.json", *answers)
+    results = [check(examples, names[name]) for name, examples in names["EXAMPLES"].items()]
+    assert ([result.verdict for result in results], results[0].cause) == (verdicts, cause)
+
+
+@pytest.mark.slow
+def test_homework_from_an_earlier_release_is_marked_as_it_was(tmp_path):
+    notebook, file = HANDED_OUT / "week1.json", shutil.copy(HANDED_OUT / "week1.py", tmp_path)
+    files = {
+        "ann_week1.ipynb": answered(notebook, [WINNING, DISCOUNTED, CHOICES]),
+        "bo_week1.ipynb": answered(notebook, [f"{WINNING}[:1]", ONLY_SHORT]),
+    }
+    rows = grade(tmp_path, files, "--homework", file)
+    assert [list(row.values()) for row in rows.values()] == [  # what that release wrote
+        ["ann", "3", "passed", "passed", "passed", ""],
+        ["bo", "0", "failed", "failed", "not attempted", ""],
+    ]

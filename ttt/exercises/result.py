@@ -1,0 +1,78 @@
+"""What a check found. Programs read its fields, and people read its card."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from ttt.exercises.cards import Card, Evidence
+from ttt.exercises.diagram import AMBER, GREEN, GREY
+
+
+class Verdict(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    NOT_ATTEMPTED = "not attempted"
+
+
+HEADINGS = {
+    Verdict.PASSED: "Correct.",
+    Verdict.FAILED: "Not right yet.",
+    Verdict.NOT_ATTEMPTED: "Not attempted yet.",
+}
+COLOURS = {Verdict.PASSED: GREEN, Verdict.FAILED: AMBER, Verdict.NOT_ATTEMPTED: GREY}
+CAUSE = "Likely cause: {}"
+
+
+class MilestoneResult(NamedTuple):
+    """A milestone is not attempted if an earlier one failed."""
+
+    number: int
+    title: str
+    verdict: Verdict
+    finding: str = ""
+
+    def line(self) -> str:
+        match self.verdict:
+            case Verdict.PASSED:
+                return f"✓ {self.number}. {self.title}: {self.finding}"
+            case Verdict.FAILED:
+                return f"✗ {self.number}. {self.title}"
+            case Verdict.NOT_ATTEMPTED:
+                return f"○ {self.number}. {self.title}: not tried yet"
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """The verdict on an answer. It is true if the answer passed."""
+
+    verdict: Verdict
+    finding: str = ""  # what was seen
+    cause: str = ""  # the known fault that fits, if one does
+    advice: str = ""  # what to do next
+    milestones: tuple[MilestoneResult, ...] = ()  # those of a project that were asked for
+    error: BaseException | None = None  # what the answer raised, in the case that is shown
+    out_of_time: bool = False
+    arguments: tuple[Any, ...] = ()  # in a project, those of the call that went wrong
+    evidence: Evidence = field(default_factory=Evidence)
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict == Verdict.PASSED
+
+    @property
+    def attempted(self) -> bool:
+        return self.verdict != Verdict.NOT_ATTEMPTED
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def card(self) -> Card:
+        cause = CAUSE.format(self.cause) if self.cause else ""
+        paragraphs = [*(one.line() for one in self.milestones), self.finding, cause, self.advice]
+        return Card(HEADINGS[self.verdict], paragraphs, self.evidence, colour=COLOURS[self.verdict])
+
+    def __repr__(self) -> str:
+        return repr(self.card())
+
+    def _repr_html_(self) -> str:
+        return self.card().html()
