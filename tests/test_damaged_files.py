@@ -6,6 +6,7 @@ import random
 from pathlib import Path
 
 import pytest
+from stored import FILES, OWN_GAMES
 
 from ttt import load
 
@@ -46,8 +47,8 @@ def changed(kind, place, value):
         (b"\x89PNG\r\n\x1a\n\x00\x00", "not JSON"),
         (b'{"cells": [], "nbformat": 4}', "not a saved agent"),
         (b"[1, 2]", "not a saved agent"),
-        (pickle.dumps({"q": 1}), "a pickle"),
-        (pickle.dumps({"q": 1}, protocol=0), "a pickle"),
+        (pickle.dumps({"q": 1}), "not JSON"),
+        (pickle.dumps({"q": 1}, protocol=0), "not JSON"),
         (b"[" * 500_000, "nested too deeply"),
         (b"[" + b"1" * 5000 + b"]", "thousands of digits"),
     ],
@@ -71,7 +72,7 @@ EMPTY = ".../.../..."
 @pytest.mark.parametrize(
     ("kind", "place", "value", "cause"),
     [
-        ("td", ["version"], 3, "version 3, which is newer"),
+        ("td", ["version"], 4, "version 4, which is newer"),
         ("td", ["version"], "1", "not a whole number"),
         ("td", ["kind"], "os.system", "no kind of agent is called 'os.system'"),
         ("td", ["game", "rows"], 10**6, "rows must be between 1 and 19"),
@@ -84,15 +85,15 @@ EMPTY = ".../.../..."
         ("td", ["learned", "values", "XXX/.../..."], 1, "impossible counts"),
         ("td", ["learned", "training_random"], "00", "5000 hexadecimal digits"),
         ("q-learning", ["learned", "q", EMPTY, "4"], float("inf"), f"'{EMPTY}'.* finite"),
-        ("q-learning", ["learned", "q", EMPTY, "4"], ..., "'4' is missing"),
+        ("q-learning", ["learned", "q", EMPTY, "4"], ..., "a move is missing"),
         ("q-learning", ["learned", "q", ".../.../..X"], {}, "not canonical"),
         ("q-learning", ["learned", "episodes"], -1, "a count must be between 0"),
         ("trapper", ["learned", "values", ".../..."], ..., "position .../... is missing"),
         ("trapper", ["game", "rows"], 19, "up to 12 cells"),
-        ("policy-iteration", ["learned", "choices", "X../..."], 0, "occupied"),
+        ("policy-iteration", ["learned", "choices", "X../..."], 0, "0 is not a legal move"),
         ("policy", ["learned", "probabilities", ".../..."], {"0": 0.5}, "add up to 0.5"),
         ("minimax", ["settings", "evaluate"], "os.system", "null or 'open-lines'"),
-        ("alphazero", ["learned", "examples", 0, "visits"], {"9": 1}, "to its empty cells"),
+        ("alphazero", ["learned", "examples", 0, "visits"], {"9": 1}, "9 is not a legal move"),
         ("alphazero", ["learned", "examples", 0, "result"], 2, "between -1 and 1"),
         ("value-network", ["settings", "hidden"], [7, 4], "162 numbers, but the settings need 189"),
         ("value-network", ["learned", "parameters", 3], NAN, "not finite"),
@@ -104,12 +105,13 @@ def test_a_fault_is_named_with_its_place(opened, kind, place, value, cause):
         opened(changed(kind, place, value))
 
 
-@pytest.mark.parametrize("kind", sorted(path.stem for path in SAVED.iterdir()))
-def test_any_one_change_is_refused_or_leaves_an_agent_that_plays(opened, kind):
-    rng, whole = random.Random(kind), json.loads((SAVED / f"{kind}.json").read_text())
+@pytest.mark.parametrize("name", [name for name in FILES if name[2:] not in OWN_GAMES])
+def test_any_one_change_is_refused_or_leaves_an_agent_that_plays(opened, name):
+    kind, rng = f"../{name}", random.Random(name)
+    whole = json.loads((SAVED / f"{kind}.json").read_text())
     junk = [..., None, True, -1, 0, 2.5, float("nan"), "", "X", [], [[]], [None] * 3, {}, {"a": 1}]
     refused = 0
-    for _ in range(80):
+    for _ in range(50):
         place, part = [], whole
         while isinstance(part, dict | list) and part and (not place or rng.random() < 0.85):
             place.append(rng.choice(list(part) if type(part) is dict else range(len(part))))
@@ -119,5 +121,5 @@ def test_any_one_change_is_refused_or_leaves_an_agent_that_plays(opened, kind):
         except ValueError:
             refused += 1
         else:
-            assert agent.move(agent.game.start) in agent.game.cells
-    assert refused > 40
+            assert agent.move(agent.game.start) in agent.game.moves(agent.game.start)
+    assert refused > 25

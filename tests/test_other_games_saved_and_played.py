@@ -1,19 +1,18 @@
 """Other rules in a file, on the board and in the terminal."""
 
-import enum
 import json
 import os
 import subprocess
 import sys
-from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from controls import click, find, labels, part, text
+from odd_games import Letters
 from solvers import BUILDERS, CentreAgain, Oddities, pair
 
-from ttt import MDP, Game, Rules, load, save, uniform
+from ttt import MDP, Game, load, save, uniform
 from ttt.agents import (
     MCTS,
     TD,
@@ -42,34 +41,6 @@ LEARNERS = [
     TwoTableQ,
     OutcomeCounts,
 ]
-
-
-class Side(enum.Enum):
-    X, O = "XO"  # noqa: E741
-
-
-@dataclass(frozen=True)
-class Bag:
-    letters: frozenset
-    side: Side
-
-
-class Letters(Rules):
-    """Its states have no text that is the same in every run of Python."""
-
-    start = Bag(frozenset("abcde"), Side.X)
-
-    def turn(self, state):
-        return state.side.name
-
-    def moves(self, state):
-        return state.letters if "a" in state.letters else ()
-
-    def play(self, state, move):
-        return Bag(state.letters - {move}, Side.O if state.side is Side.X else Side.X)
-
-    def winner(self, state):
-        return None if self.moves(state) else state.side.name
 
 
 @pytest.mark.slow
@@ -123,13 +94,6 @@ def test_a_file_opens_in_another_run_of_python(tmp_path):
     env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONHASHSEED": "7"}
     said = subprocess.check_output([sys.executable, "-c", code, tmp_path / "a.json"], env=env)
     assert said.decode().strip() == str(sorted(agent.scores(Letters.start).items()))
-
-
-@pytest.mark.parametrize("path", sorted(SAVED.glob("2/*.json")), ids=lambda path: path.stem)
-def test_a_version_2_file_opens_whole(tmp_path, path):
-    agent = load(path, game=CentreAgain(2, 3) if path.stem == "own" else None)
-    save(agent, tmp_path / "again.json")
-    assert json.loads((tmp_path / "again.json").read_text()) == json.loads(path.read_text())
 
 
 def test_a_damaged_position_or_game_is_named(tmp_path):

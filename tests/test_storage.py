@@ -1,4 +1,4 @@
-"""What is saved comes back whole. tests/saved holds a file of each kind in each format version."""
+"""What is saved comes back whole. tests/saved holds files of each version of the format."""
 
 import json
 import os
@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import stored
 
 from ttt import MDP, Game, Rewards, load, save, uniform
 from ttt.agents import (
@@ -28,7 +29,8 @@ from ttt.agents import (
 from ttt.agents.more.catalogue import RECIPES
 from ttt.storage._kinds import KINDS
 
-SAVED = Path(__file__).parent / "saved"
+SAVED = stored.SAVED
+ANSWERS = json.loads((SAVED / "answers.json").read_text())
 SCORES = json.loads((SAVED / "scores.json").read_text())  # as each agent gave them when saved
 
 
@@ -153,19 +155,34 @@ def test_an_agent_of_your_own_is_saved_as_its_policy(game, copy):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_version_1_file_opens_whole(tmp_path, kind):
-    path = SAVED / "1" / f"{kind}.json"
-    agent = load(path)
+def test_each_kind_plays_as_it_did_in_version_1(kind):
+    agent = load(SAVED / "1" / f"{kind}.json")
     for board, scores in SCORES[kind].items():
         given = agent.scores(agent.game.parse(board))
         assert list(given.values()) == pytest.approx(scores, abs=1e-4)
+
+
+def facts(data, place=()):
+    """Each value in a document that is not zero, with its place."""
+    if isinstance(data, dict):
+        return [fact for name, part in data.items() for fact in facts(part, (*place, name))]
+    return [(place, data)] if data else []
+
+
+@pytest.mark.parametrize("name", stored.FILES)
+def test_a_stored_file_opens_whole_and_resumes(tmp_path, name):
+    agent = stored.opened(name)
+    assert stored.answers(agent) == pytest.approx(ANSWERS[name]["loaded"], abs=1e-4)
     save(agent, tmp_path / "again.json")
-    old, new = json.loads(path.read_text()), json.loads((tmp_path / "again.json").read_text())
-    assert (new["game"], new["learned"]) == (old["game"], old["learned"])
-    assert new["settings"].items() >= old["settings"].items()
-    for counter in ("episodes", "steps"):
-        if hasattr(agent, counter):
-            assert getattr(agent.train(2), counter) == old["learned"][counter] + 2
+    old, new = (
+        json.loads(p.read_text()) for p in (SAVED / f"{name}.json", tmp_path / "again.json")
+    )
+    assert (old["version"], new["version"]) == (int(name[0]), 3)
+    kept = dict(facts(new))
+    changed = {place[-1] for place, value in facts(old) if kept.get(place) != value}
+    assert changed <= ({"version", "fingerprint"} if old["version"] < 3 else set())
+    resumed = stored.answers(stored.trained_on(agent))
+    assert resumed == pytest.approx(ANSWERS[name]["trained on"], abs=1e-3)
 
 
 def whole_floats_as_integers(text):

@@ -120,9 +120,14 @@ def instance(default: object, about: str, frozen: bool = False) -> Any:
     return setting(default, about, f"a `{type(default).__name__}`", check, frozen=frozen)
 
 
+def declared(kind: type) -> dict[str, Setting]:
+    """All the settings of a class."""
+    return {f.name: f.metadata[Setting] for f in attrs.fields(kind) if Setting in f.metadata}
+
+
 def accepted(kind: type) -> dict[str, Setting]:
     """The settings that the constructor of a class takes, in its order, without the seed."""
-    known = {f.name: f.metadata[Setting] for f in attrs.fields(kind) if Setting in f.metadata}
+    known = declared(kind)
     return {n: known[n] for n in inspect.signature(kind).parameters if n in known and n != "seed"}
 
 

@@ -1,4 +1,7 @@
-"""Any state or move as text that is the same in every run of Python, as `repr` is not for a set."""
+"""Any state or move as text that is the same in every run of Python, as `repr` is not for a set.
+
+Saved agents depend on this text, and so does the luck of MCTS. It must never change.
+"""
 
 import json
 import re
@@ -10,11 +13,6 @@ from numbers import Integral
 def spell(value: object) -> str:
     """`value` as JSON. Tuples become lists, and a set becomes {"set": [its members in order]}."""
     return str(value) if type(value) is int else _ENCODER.encode(value)  # the usual move is quick
-
-
-def as_data(value: object) -> object:
-    """The same as lists, numbers and text, to stand inside a bigger document."""
-    return json.loads(spell(value))
 
 
 def words(value: object) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import json
 import os
 from numbers import Integral
@@ -18,25 +19,24 @@ if TYPE_CHECKING:
 
 __all__ = ["load", "save"]
 
-_FORMAT = "ttt-agent"
-_VERSION = 2
-
 
 def save(agent: Policy, path: str | os.PathLike[str], *, game: Rules | None = None) -> None:
     """Write `agent` to `path`. If anything goes wrong, a file that was there is left whole.
 
     Any policy of a small `game` can be saved too, as a table of its probabilities.
     """
-    from ttt.storage._documents import describe, rebuild  # here, so `import ttt` stays quick
+    # Imported here, so that `import ttt` stays quick.
+    from ttt.storage._documents import describe, rebuild, require_same
 
     target = _path(path, "save(agent, path)")
     try:
         game, document = describe(agent, game)
-        text = json.dumps({"format": _FORMAT} | document, indent=1, default=_plain)
-        rebuild(json.loads(text), game)  # never replace a file with one that cannot be opened
+        data = _encoded(document)
+        del document  # it may be big
+        require_same(agent, rebuild(json.loads(data), game))
     except ValueError as error:
         raise ValueError(f"cannot save {agent!r}: {error}") from None
-    write_atomically(target, f"{text}\n".encode())
+    write_atomically(target, data)
 
 
 def load(path: str | os.PathLike[str], game: Rules | None = None) -> Agent:
@@ -50,9 +50,17 @@ def load(path: str | os.PathLike[str], game: Rules | None = None) -> Agent:
     if game is not None:
         require_rules(game)
     try:
-        return rebuild(_recognised(read_json(source)), game)
+        return rebuild(read_json(source), game)
     except ValueError as error:
         raise ValueError(f"cannot load {source}: {error}") from None
+
+
+def _encoded(document: object) -> bytes:
+    """Piece by piece, because `json.dumps` would hold all the pieces at once."""
+    with io.TextIOWrapper(data := io.BytesIO(), encoding="ascii", newline="\n") as text:
+        json.dump(document, text, indent=1, default=_plain)
+        print(file=text, flush=True)
+        return data.getvalue()
 
 
 def _plain(number: Any) -> float:
@@ -64,17 +72,3 @@ def _path(path: object, usage: str) -> Path:
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"in {usage}, path must name a file, not {path!r:.60}")
     return file_path(path)
-
-
-def _recognised(document: Any) -> Any:
-    if not isinstance(document, dict) or document.get("format") != _FORMAT:
-        raise ValueError(f'it is JSON, but not a saved agent (its "format" is not "{_FORMAT}")')
-    version = document.get("version")
-    if type(version) is not int or version < 1:
-        raise ValueError('its "version" is missing, or is not a whole number from 1 up')
-    if version > _VERSION:
-        raise ValueError(
-            f"it is in format version {version!r:.20}, which is newer than this release can read "
-            f"({_VERSION}); upgrade the course"
-        )
-    return document

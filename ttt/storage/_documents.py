@@ -13,17 +13,21 @@ from ttt.mdp import MDP, Rewards
 from ttt.policy import Policy, estimated
 from ttt.promises import require_grid, require_rules
 from ttt.rules import Rules
+from ttt.settings import declared
 from ttt.storage import _values as values
-from ttt.storage._games import Notation, read_game, write_game
+from ttt.storage._games import read_game, write_game
 from ttt.storage._kinds import KINDS, Kind, SavedPolicy
-from ttt.storage._parts import Part, twister
+from ttt.storage._notation import VERSION, Notation
+from ttt.storage._parts import Part, random_state
 
+FORMAT = "ttt-agent"
 REWARDS = ("win", "draw", "loss", "step")
 OPEN_LINES = "open-lines"
+POLICIES = ("opponent", "policy")  # the settings that are players
 # Settings that may be a user's own code, and the classes of them that a file can hold.
 WRITABLE = {"mdp": (MDP,), "evaluate": (NoneType, OpenLines)}
 MAX_NESTING = 32  # agents that learned from agents
-ASKS = 30  # of a sparring partner that answers differently each time
+ASKS = 30  # of an opponent that answers differently each time
 
 
 def describe(agent: Policy, game: Rules | None) -> tuple[Rules, dict[str, Any]]:
@@ -41,16 +45,35 @@ def describe(agent: Policy, game: Rules | None) -> tuple[Rules, dict[str, Any]]:
     notation = Notation(game)
     body = _write(notation, agent, 0)
     if not kind_of(agent) and hasattr(agent, "train"):
-        message = f"{agent!r} is not wholly the library's, so only its policy is saved: "
+        message = f"{agent!r} has code of your own in it, so only its policy is saved: "
         warnings.warn(message + "loaded, it will play the same, but cannot train", stacklevel=3)
-    return game, {"version": notation.version, "game": write_game(game)} | body
+    return game, {"format": FORMAT, "version": VERSION, "game": write_game(notation)} | body
 
 
-def rebuild(document: dict[str, Any], game: Rules | None) -> Agent:
+def rebuild(document: object, game: Rules | None) -> Agent:
     """The agent that `document` describes, or a ValueError that says what is wrong and where."""
-    rest = {name: part for name, part in document.items() if name not in ("format", "version")}
-    values.fields(rest, ("game", "kind", "settings", "learned"))
-    return _read(Notation(read_game(rest.pop("game"), game)), rest, 0)
+    version = _version(document)
+    found = values.fields(document, ("format", "version", "game", "kind", "settings", "learned"))
+    notation = read_game(found["game"], game, version)
+    return _read(notation, {name: found[name] for name in ("kind", "settings", "learned")}, 0)
+
+
+def require_same(agent: object, rebuilt: Agent) -> None:
+    """Refuse if a table or a setting of `agent` has not come back as it was."""
+    if not (name := kind_of(agent)):
+        return
+    for table in {part.table for part in KINDS[name].learned.values() if part.table}:
+        if getattr(agent, table) != getattr(rebuilt, table):
+            raise ValueError(
+                f"its table `{table}` does not fit {rebuilt.game!r}, so it would not come back "
+                "the same; if the rules have changed since it learned, change them back"
+            )
+    for key, setting in declared(type(rebuilt)).items():
+        value, loaded = getattr(agent, key), getattr(rebuilt, key)
+        if key in POLICIES and value is not None:
+            require_same(value, loaded)
+        elif setting.kind and value != loaded:
+            raise ValueError(f"a file cannot hold its change of {key}; set that back to {loaded}")
 
 
 def kind_of(agent: object) -> str | None:
@@ -62,15 +85,26 @@ def kind_of(agent: object) -> str | None:
     return None
 
 
+def _version(document: object) -> int:
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise ValueError(f'it is JSON, but not a saved agent (its "format" is not "{FORMAT}")')
+    version = document.get("version")
+    if type(version) is not int or version < 1:
+        raise ValueError('its "version" is missing, or is not a whole number from 1 up')
+    if version > VERSION:
+        raise ValueError(
+            f"it is in format version {version!r:.20}, which is newer than this release can read "
+            f"({VERSION}); upgrade the course"
+        )
+    return version
+
+
 def _write(notation: Notation, policy: Policy, depth: int) -> dict[str, Any]:
     _check_depth(depth)
     if not (name := kind_of(policy)):
         return _write(notation, SavedPolicy.of(notation.game, policy), depth)
-    kind, learned = KINDS[name], {}
-    for key, part in _learned(kind).items():
-        if (data := part.write(policy, notation)) or not part.optional:
-            learned[key] = data
-            notation.version = 2 if part.optional else notation.version
+    kind = KINDS[name]
+    learned = {key: part.write(policy, notation) for key, part in _learned(kind).items()}
     settings = {key: _write_setting(notation, policy, key, depth) for key in _settings(kind)}
     return {"kind": name, "settings": settings, "learned": learned}
 
@@ -89,7 +123,11 @@ def _read(notation: Notation, data: object, depth: int) -> Agent:
         agent = kind.agent(settings.pop("mdp", notation.game), **settings)
     with values.inside("learned"):
         learned = values.mapping(document["learned"])
-        parts = {k: part for k, part in _learned(kind).items() if k in learned or not part.optional}
+        parts = {
+            key: part
+            for key, part in _learned(kind).items()
+            if key in learned or notation.version >= part.required_from
+        }
         values.fields(learned, parts)
     for key, part in parts.items():
         with values.inside(key):
@@ -102,11 +140,11 @@ def _write_setting(notation: Notation, agent: Any, key: str, depth: int) -> Any:
     if value is None:
         return None
     if key == "order":
-        return None if value == agent.mdp.states() else list(map(notation.checked, value))
+        return None if value == agent.mdp.states() else list(map(notation.write, value))
     if key == "mdp":  # the replies that it has used, even if the opponent has learned more since
         opponent = _write(notation, value.replies, depth + 1)
         return {"gamma": value.gamma, "rewards": asdict(value.rewards), "opponent": opponent}
-    if key in ("opponent", "policy"):
+    if key in POLICIES:
         try:
             return _write(notation, value, depth + 1)
         except ChangingAnswerError:  # which is no reason to lose what was learned from it
@@ -122,7 +160,7 @@ def _read_setting(notation: Notation, key: str, data: Any, depth: int) -> Any:
         return MDP(notation.game, **{k: _read_setting(notation, k, v, depth) for k, v in found})
     if key == "rewards":
         return Rewards(**values.fields(data, REWARDS))
-    if key in ("opponent", "policy") and data is not None:
+    if key in POLICIES and data is not None:
         return _read(notation, data, depth + 1)
     if key == "evaluate" and data is not None:
         if data != OPEN_LINES:
@@ -139,7 +177,7 @@ def _settings(kind: Kind) -> list[str]:
 
 
 def _learned(kind: Kind) -> dict[str, Part]:
-    return {"move_random": twister("move_rng"), **kind.learned}
+    return {"move_random": random_state("move_rng"), **kind.learned}
 
 
 def _check_depth(depth: int) -> None:

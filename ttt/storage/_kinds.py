@@ -11,7 +11,8 @@ from ttt.policy import Policy, Uniform, evenly
 from ttt.promises import require_small
 from ttt.rules import Move, Position, Rules, choices
 from ttt.storage import _parts as parts
-from ttt.storage._parts import Part, action_table, afterstates, attribute, twister
+from ttt.storage._parts import Part, action_table, afterstates, attribute, random_state
+from ttt.storage._values import count, number
 
 
 class SavedPolicy(Agent):
@@ -24,14 +25,18 @@ class SavedPolicy(Agent):
 
     @classmethod
     def of(cls, game: Rules, policy: Policy) -> "SavedPolicy":
-        listed = cls(game)
+        saved = cls(game)
         if not isinstance(policy, Uniform):
-            require_small(game, "saving a policy of your own", "save one of the library's agents")
-            steady = CheckedPolicy(game, policy, "the policy")
-            asked = ((s, steady(s)) for s in game.states() if not game.is_over(s))
-            listed.rows = {s: row for s, row in asked if row != evenly(choices(game, s))}
-            listed.is_estimate = steady.is_estimate
-        return listed
+            graph = require_small(
+                game, "saving a policy of your own", "save one of the library's agents"
+            )
+            checked = CheckedPolicy(game, policy, "the policy")
+            answers = {state: checked(state) for state, exits in graph.items() if exits}
+            if checked.may_hide_luck:  # a table would pass for a player that has none
+                checked.confirm(list(answers))
+            saved.rows = {s: row for s, row in answers.items() if row != evenly(graph[s])}
+            saved.is_estimate = checked.is_estimate
+        return saved
 
     def __call__(self, state: Position) -> dict[Move, float]:
         return dict(self.rows.get(state) or evenly(choices(self.game, state)))
@@ -47,7 +52,11 @@ class Kind(NamedTuple):
 
 _SWEEPS = {name: attribute(name) for name in ("sweeps", "lookaheads")}
 _SWEEPS["values"] = parts.STATE_VALUES
-_EPISODES = {"episodes": attribute("episodes"), "training_random": twister("rng")}
+_EPISODES = {
+    "canonical": parts.CANONICAL,
+    "episodes": attribute("episodes"),
+    "training_random": random_state("rng"),
+}
 
 KINDS = {
     "random": Kind(RandomAgent),
@@ -60,7 +69,7 @@ KINDS = {
     "minimax": Kind(agents.Minimax),
     "q-learning": Kind(
         agents.QLearning,
-        _EPISODES | {"q": action_table("Q"), "visits": action_table("N", visits=True)},
+        _EPISODES | {"q": action_table("Q", number), "visits": action_table("N", count)},
     ),
     "mcts": Kind(agents.MCTS),
     "trapper": Kind(Trapper, _SWEEPS),
@@ -69,7 +78,8 @@ KINDS = {
         _EPISODES | {"values": afterstates(again=False), "extra_turns": afterstates(again=True)},
     ),
     "two-table-q": Kind(
-        agents.TwoTableQ, _EPISODES | {"q_x": action_table("Q.X"), "q_o": action_table("Q.O")}
+        agents.TwoTableQ,
+        _EPISODES | {"q_x": action_table("Q", number, "X"), "q_o": action_table("Q", number, "O")},
     ),
     "outcome-counts": Kind(agents.OutcomeCounts, _EPISODES | {"counts": parts.COUNTS}),
     "value-network": Kind(agents.ValueNetwork, parts.NETWORK),

@@ -1,37 +1,35 @@
 """The parts of what an agent has learned. Each is written out, or restored into a new agent."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from ttt import checks
 from ttt.agents.more.alphazero import Example
 from ttt.asking import ask
-from ttt.match import legal_move
-from ttt.rules import OTHER, Move, Position, choices
-from ttt.spelling import as_data, spell
+from ttt.rules import OTHER, Move, Position, is_built_in
+from ttt.storage import _fingerprints as fingerprints
 from ttt.storage import _values as values
-from ttt.storage._games import Notation
+from ttt.storage._notation import Notation
 
 
 class Part(NamedTuple):
-    """An `optional` part came with version 2, and is left out when it is empty."""
+    """`table` is the agent's attribute that holds it, if it is a table.
+
+    A file of a version before `required_from` may leave it out.
+    """
 
     write: Callable[[Any, Notation], Any]  # (agent, notation) -> JSON
     restore: Callable[[Any, Notation, Any], object]  # (agent, notation, JSON)
-    optional: bool = False
-
-
-def held(agent: Any, name: str) -> Any:
-    """What `agent` keeps under `name`. "Q.X" is `agent.Q["X"]`."""
-    name, _, key = name.partition(".")
-    return getattr(agent, name)[key] if key else getattr(agent, name)
+    table: str | None = None
+    required_from: int = 1
 
 
 def attribute(name: str, read: Callable[[Any], Any] = values.count, of: str = "") -> Part:
-    """A single value, which belongs to the agent, or to its part called `of`."""
+    """A single value, which belongs to the agent, or to its attribute called `of`."""
 
     def owner(agent: Any) -> Any:
-        return held(agent, of) if of else agent
+        return getattr(agent, of) if of else agent
 
     return Part(
         lambda agent, _: getattr(owner(agent), name),
@@ -39,56 +37,63 @@ def attribute(name: str, read: Callable[[Any], Any] = values.count, of: str = ""
     )
 
 
-def twister(name: str) -> Part:
+def random_state(name: str) -> Part:
     """The state of a `random.Random`."""
     return Part(
-        lambda agent, _: values.write_random(held(agent, name)),
-        lambda agent, _, data: values.restore_random(held(agent, name), data),
+        lambda agent, _: values.write_random(getattr(agent, name)),
+        lambda agent, _, data: values.restore_random(getattr(agent, name), data),
     )
 
 
 def by_position(
     name: str,
     read: Callable[[Notation, Position, Any], Any],
-    write: Callable[[Any], Any] = lambda entry: entry,
+    write: Callable[[Notation, Position, Any], Any] = lambda notation, state, entry: entry,
     complete: bool = False,
 ) -> Part:
     """A dict with positions for keys. A `complete` one has the keys that a new agent's has."""
 
+    def write_table(agent: Any, notation: Notation) -> Any:
+        table = getattr(agent, name)
+        return {notation.write(s): write(notation, s, entry) for s, entry in table.items()}
+
     def restore(agent: Any, notation: Notation, data: Any) -> None:
-        table = held(agent, name)
-        found = notation.read_table(data, lambda state, entry: read(notation, state, entry))
+        table, found = getattr(agent, name), {}
+        for text, state, entry in _entries(agent, notation, data):
+            with values.inside(text):
+                found[state] = read(notation, state, entry)
         if complete and (odd := found.keys() ^ table.keys()):
             state = min(odd, key=notation.write)
             fault = "does not belong" if state in found else "is missing"
             raise ValueError(f"the position {notation.write(state)} {fault}")
         table.update(found)
 
-    def written(agent: Any, notation: Notation) -> Any:
-        return notation.write_table({s: write(entry) for s, entry in held(agent, name).items()})
-
-    return Part(written, restore)
+    return Part(write_table, restore, name)
 
 
-def action_table(name: str, visits: bool = False) -> Part:
-    """The values, or the `visits`, of an `ActionTable`, each row with its proper entries."""
-    read = values.count if visits else values.number
+def action_table(name: str, read: Callable[[Any], Any], mark: str | None = None) -> Part:
+    """An `ActionTable`, or the one for `mark`. Zeros are left out: on a big board, most are."""
+
+    def table_of(agent: Any) -> Any:
+        return getattr(agent, name)[mark] if mark else getattr(agent, name)
 
     def write(agent: Any, notation: Notation) -> Any:
-        rows = held(agent, name).items()
-        return notation.write_table({s: _by_move(row) for s, row in rows if row})
+        return {
+            notation.write(state): notation.write_row(state, {a: n for a, n in row.items() if n})
+            for state, row in table_of(agent).items()
+        }
 
     def restore(agent: Any, notation: Notation, data: Any) -> None:
-        def fill(state: Position, entries: Any) -> None:
-            if agent.symmetry and agent.game.canonical(state) != state:
-                raise ValueError("the position is not canonical, though symmetry is on")
-            row = held(agent, name)[state]
-            found = values.fields(entries, [spell(move) for move in row])
-            row.update({move: read(found[spell(move)]) for move in row})
+        for text, state, entries in _entries(agent, notation, data):
+            with values.inside(text):
+                row, found = table_of(agent)[state], notation.read_row(state, entries)
+                if not found.keys() <= row.keys():
+                    raise ValueError("a move is listed for which, by symmetry, another stands")
+                if notation.version < 3 and len(found) < len(row):
+                    raise ValueError("a move is missing")
+                row.update({move: read(entry) for move, entry in found.items()})
 
-        notation.read_table(data, fill)
-
-    return Part(write, restore)
+    return Part(write, restore, name)
 
 
 def afterstates(again: bool) -> Part:
@@ -98,53 +103,78 @@ def afterstates(again: bool) -> Part:
         return notation.game.turn(state) if again else OTHER[notation.game.turn(state)]
 
     def write(agent: Any, notation: Notation) -> Any:
-        table = held(agent, "V").items()
-        return notation.write_table({s: v for (s, mark), v in table if mark == mover(notation, s)})
+        table = agent.V.items()
+        return {
+            notation.write(s): value for (s, mark), value in table if mark == mover(notation, s)
+        }
 
     def restore(agent: Any, notation: Notation, data: Any) -> None:
-        found = notation.read_table(data, lambda _, value: values.number(value))
-        held(agent, "V").update({(s, mover(notation, s)): v for s, v in found.items()})
+        for text, state, value in _entries(agent, notation, data):
+            with values.inside(text):
+                agent.V[state, mover(notation, state)] = values.number(value)
 
-    return Part(write, restore, optional=again)
+    return Part(write, restore, "V", required_from=3 if again else 1)
 
 
 def arrays(name: str, signed: bool = True) -> Part:
     """One of the optimiser's lists, with an array for each of the network's parameters."""
 
-    def own(agent: Any) -> Any:
-        return getattr(held(agent, "adam"), name)
-
     def restore(agent: Any, _: Notation, data: Any) -> None:
-        for array, text in zip(own(agent), values.items(data, len(own(agent))), strict=True):
+        own = getattr(agent.adam, name)
+        for array, text in zip(own, values.items(data, len(own)), strict=True):
             values.restore_array(array, text)
             if not signed and (array < 0).any():
                 raise ValueError("an array has a negative number")
 
-    return Part(lambda agent, _: list(map(values.write_array, own(agent))), restore)
+    return Part(lambda agent, _: list(map(values.write_array, getattr(agent.adam, name))), restore)
 
 
-def _by_move(row: dict[Move, Any]) -> dict[str, Any]:
-    return {spell(move): entry for move, entry in row.items()}
+def _entries(agent: Any, notation: Notation, data: object) -> Iterator[tuple[str, Position, Any]]:
+    """Each key of a table, the position that it names, and its entry."""
+    for text, entry in values.mapping(data).items():
+        state = notation.read(text)
+        if getattr(agent, "symmetry", False) and agent.game.canonical(state) != state:
+            raise ValueError(
+                f"the position {text:.80} is not canonical, though symmetry is on; if the game's "
+                "`canonical` has changed, load the agent with the one that it learned"
+            )
+        yield text, state, entry
 
 
-def _choice(notation: Notation, state: Position, data: Any) -> Move:
-    moves = notation.moves(state)
-    if spell(data) not in moves:
-        legal_move(notation.game, state, data)  # which says why not, if it can
-        raise ValueError(f"{data!r:.40} is not a move")
-    return moves[spell(data)]
+def _write_canonical(agent: Any, notation: Notation) -> str | None:
+    """A table that is learned with symmetry depends on `canonical`, which a person may change."""
+    if agent.symmetry and not is_built_in(agent.game):
+        return fingerprints.of_canonical(agent.game, notation.graph)
+    return None
 
 
-def _probabilities(notation: Notation, state: Position, data: Any) -> dict[Move, float]:
-    moves = notation.moves(state)
-    row = {moves.get(text, text): values.number(p) for text, p in values.mapping(data).items()}
+def _require_canonical(agent: Any, notation: Notation, data: object) -> None:
+    if data != _write_canonical(agent, notation):
+        raise ValueError(
+            f"it learned with symmetry, and the `canonical` of {agent.game!r} is not the one that "
+            "it used; load it with the game as it was, or train it again"
+        )
+
+
+def _write_choice(notation: Notation, state: Position, move: Move) -> Any:
+    (name,) = notation.write_row(state, {move: None})
+    return json.loads(name)
+
+
+def _read_choice(notation: Notation, state: Position, data: Any) -> Move:
+    (move,) = notation.read_row(state, {json.dumps(data): None})
+    return move
+
+
+def _read_probabilities(notation: Notation, state: Position, data: Any) -> dict[Move, float]:
+    row = {move: values.number(p) for move, p in notation.read_row(state, data).items()}
     return ask(notation.game, lambda _: row, state)
 
 
 def _write_examples(agent: Any, notation: Notation) -> Any:
     return [
-        {"position": notation.checked(state), "visits": _by_move(visits), "result": result}
-        for state, visits, result in held(agent, "examples")
+        {"position": notation.write(s), "visits": notation.write_row(s, visits), "result": result}
+        for s, visits, result in agent.examples
     ]
 
 
@@ -153,26 +183,27 @@ def _restore_examples(agent: Any, notation: Notation, data: Any) -> None:
         raise ValueError(f"there should be a list, not {data!r:.40}")
     for entry in data:
         found = values.fields(entry, ("position", "visits", "result"))
-        state, visits = notation.read(found["position"]), found["visits"]
-        legal = {spell(cell): cell for cell in choices(agent.game, state)}
-        if not values.mapping(visits) or not visits.keys() <= legal.keys():
-            raise ValueError(f"the visits of {found['position']} should be to its empty cells")
-        counts = {legal[c]: checks.whole("a visit count", n, 1, 2**53) for c, n in visits.items()}
-        result = checks.number("a result", found["result"], -1, 1)
-        held(agent, "examples").append(Example(state, counts, result))
+        state = notation.read(found["position"])
+        with values.inside(found["position"]):
+            if not (visits := notation.read_row(state, found["visits"])):
+                raise ValueError("there are no visits")
+            counts = {a: checks.whole("a visit count", n, 1, 2**53) for a, n in visits.items()}
+            result = checks.number("a result", found["result"], -1, 1)
+        agent.examples.append(Example(state, counts, result))
 
 
+CANONICAL = Part(_write_canonical, _require_canonical, required_from=3)
 STATE_VALUES = by_position("values", lambda n, s, data: values.number(data), complete=True)
-CHOICES = by_position("choices", _choice, as_data, complete=True)
+CHOICES = by_position("choices", _read_choice, _write_choice, complete=True)
 COUNTS = by_position("tallies", lambda n, s, data: list(map(values.count, values.items(data, 3))))
-PROBABILITIES = by_position("rows", _probabilities, _by_move)
-ESTIMATE = attribute("is_estimate", lambda data: checks.flag("it", data))._replace(optional=True)
-EXAMPLES = Part(_write_examples, _restore_examples)
+PROBABILITIES = by_position("rows", _read_probabilities, Notation.write_row)
+ESTIMATE = attribute("is_estimate", lambda data: checks.flag("it", data))._replace(required_from=3)
+EXAMPLES = Part(_write_examples, _restore_examples, "examples")
 WEIGHTS = {
     "steps": attribute("steps", of="adam"),
     "generator": Part(
-        lambda agent, _: values.write_generator(held(agent, "generator")),
-        lambda agent, _, data: values.restore_generator(held(agent, "generator"), data),
+        lambda agent, _: values.write_generator(agent.generator),
+        lambda agent, _, data: values.restore_generator(agent.generator, data),
     ),
     "parameters": arrays("parameters"),
     "means": arrays("means"),

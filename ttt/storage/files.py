@@ -1,4 +1,4 @@
-"""Reading JSON as people save it, and writing a file so that nothing can be lost."""
+"""Reading JSON, and writing a file so that nothing can be lost."""
 
 import errno
 import json
@@ -23,24 +23,18 @@ def read_json(path: Path, limit: int | None = None) -> Any:
         raise ValueError("it is a folder" if path.is_dir() else "it is not an ordinary file")
     if limit and path.stat().st_size > limit * 10**6:
         raise ValueError(f"it is over the limit of {limit} MB")
-    data = path.read_bytes()
-    if data[:1] == b"\x80" or data.startswith((b"(dp", b"(lp", b"ccopy_reg\n")):
-        raise ValueError("it is a pickle, which could run code, so it is never opened")
     try:
-        text = data.decode(json.detect_encoding(data))
+        return json.loads(path.read_bytes())
     except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")  # what older Windows editors write
-    text = text.strip("\ufeff\x1a \t\r\n")
-    if not text:
-        raise ValueError("it is empty")
-    try:
-        return json.loads(text)
-    except RecursionError:
-        raise ValueError("it is nested too deeply") from None
+        raise ValueError("it is not JSON, or is not saved as UTF-8 or UTF-16") from None
     except json.JSONDecodeError as error:
-        if text[0] not in "{[":
+        if not error.doc.strip():
+            raise ValueError("it is empty") from None
+        if not error.doc[: error.pos].strip():
             raise ValueError("it is not JSON") from None
         raise ValueError(f"it is cut short or damaged, at line {error.lineno}") from None
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
     except ValueError:
         raise ValueError("it has a number with thousands of digits") from None
 
