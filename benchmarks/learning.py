@@ -83,7 +83,7 @@ def unbeatable(rounds: int) -> Rows:
         for name, make in makers.items():
             spent, played = _until_unbeatable(partial(make, seed))
             runs[name].append((spent, played))
-            stopped = ", and still beatable" * (played >= GIVE_UP)
+            stopped = ", and still beatable" if played >= GIVE_UP else ""
             yield f"Seed {seed}, {name}", seconds(spent), f"{played:,} episodes{stopped}"
     for peer in ("its defaults", "α = 0.5, ε = 0.5"):
         for own in ("no symmetry", "symmetry"):
@@ -97,6 +97,6 @@ def _until_unbeatable(make: Any) -> tuple[float, int]:
     agent, spent = make(), 0.0
     while agent.episodes < GIVE_UP and not audit(agent.game, agent).unbeatable:
         spent += cpu_time(partial(agent.train, max(100, agent.episodes // 20)))
-    if isinstance(agent, QLearning):  # the audits filled its memo of the rules for free: go again
+    if isinstance(agent, QLearning):  # the audits filled the game's caches for free: go again
         spent = cpu_time(lambda: make().train(agent.episodes))
     return spent, agent.episodes

@@ -17,7 +17,8 @@ def lessons(rounds: int) -> Rows:
     """Run All once, by the clock, with the kernel's start; and the kernel's peak memory."""
     for path in sorted(NOTEBOOKS.glob("[0-9]*.ipynb")):
         notebook, linux = nbformat.read(path, as_version=4), Path("/proc/self/status").exists()
-        notebook.cells += [nbformat.v4.new_code_cell(PEAK)] * linux
+        if linux:
+            notebook.cells.append(nbformat.v4.new_code_cell(PEAK))
         began = time.perf_counter()
         NotebookClient(notebook, timeout=600, kernel_name="python3").execute()
         taken = time.perf_counter() - began

@@ -89,8 +89,9 @@ def settings() -> str:
     for name in agents.__all__:
         kind = getattr(agents, name)
         for i, (key, setting) in enumerate((accepted(kind) if attrs.has(kind) else {}).items()):
-            cells = f"`{name}`" * (i == 0), f"`{key}`", f"`{setting.default!r}`"
-            lines.append(f"| {' | '.join([*cells, setting.allowed, setting.about])} |")
+            allowed = f"{setting.allowed}; frozen" if setting.frozen else setting.allowed
+            cells = "" if i else f"`{name}`", f"`{key}`", f"`{setting.default!r}`"
+            lines.append(f"| {' | '.join([*cells, allowed, setting.about])} |")
     return "\n".join([*lines, ""])
 
 

@@ -6,7 +6,7 @@
 `lessons` needs git, and takes about ten minutes. The tests compare `names` with tests/released.
 """
 
-import importlib.util
+import importlib
 import inspect
 import json
 import subprocess
@@ -20,8 +20,17 @@ from typing import Any
 import click
 
 ROOT = Path(__file__).resolve().parent.parent
-LATEST = "383e7b5"
-MODULES = ("ttt", "ttt.agents", "ttt.games", "ttt.nn", "ttt.plots", "ttt.widgets", "ttt.exercises")
+LATEST = "55a19a1"
+MODULES = (
+    "ttt",
+    "ttt.agents",
+    "ttt.games",
+    "ttt.envs",
+    "ttt.nn",
+    "ttt.plots",
+    "ttt.widgets",
+    "ttt.exercises",
+)
 
 
 def offered() -> dict[str, Any]:
@@ -30,7 +39,7 @@ def offered() -> dict[str, Any]:
     from ttt_course.cli import COMMANDS, main
 
     names: dict[str, list[str]] = {}
-    for module in filter(importlib.util.find_spec, MODULES):
+    for module in MODULES:
         for name in importlib.import_module(module).__all__:
             value = getattr(sys.modules[module], name)
             names[f"{module}.{name}"] = _parameters(value)
@@ -57,10 +66,11 @@ def _parameters(value: Any) -> list[str]:
     """Each as `name` or `name=default`, with a star before one that is keyword-only."""
     if not (inspect.isfunction(value) or inspect.isclass(value)):
         return []
-    return [
-        "*" * (p.kind is p.KEYWORD_ONLY) + p.name + f"={p.default!r}" * (p.default is not p.empty)
-        for p in inspect.signature(value).parameters.values()
-    ]
+    written = []
+    for p in inspect.signature(value).parameters.values():
+        name = f"*{p.name}" if p.kind is p.KEYWORD_ONLY else p.name
+        written.append(name if p.default is p.empty else f"{name}={p.default!r}")
+    return written
 
 
 @click.group(help=__doc__)

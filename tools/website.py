@@ -43,7 +43,7 @@ def for_the_browser(path: Path) -> None:
     """Name the browser's kernel, and say where work is kept. No cell is changed."""
     notebook = nbformat.read(path, as_version=4)
     seconds = json.loads((WEB / "seconds.json").read_text(encoding="utf-8"))[path.stem]
-    notice = NOTICE + TIME.format(round(seconds / 60)) * (seconds > SLOW)
+    notice = NOTICE + TIME.format(round(seconds / 60)) if seconds > SLOW else NOTICE
     notebook.cells.insert(0, nbformat.v4.new_markdown_cell(notice, id="in-your-browser"))
     notebook.metadata.kernelspec = KERNEL
     nbformat.write(notebook, path, split_lines=False)  # JupyterLite joins lines with commas

@@ -158,9 +158,9 @@ def _tidied(game: Rules, state: Position, answer: object) -> dict[Move, float]:
 
     if not isinstance(answer, Mapping):
         move = next((move for move in legal if repr(move) == repr(answer)), legal[0])
-        cure = "as_policy(game, function) adapts a function that returns one move"
+        advice = "as_policy(game, function) adapts a function that returns one move"
         raise TypeError(
-            fault(f"returned {answer!r:.60}, not a dict like {{{move!r}: 1.0}}; {cure}")
+            fault(f"returned {answer!r:.60}, not a dict like {{{move!r}: 1.0}}; {advice}")
         )
     for move, p in answer.items():
         if type(p) is not float and not isinstance(p, Real):

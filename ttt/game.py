@@ -7,13 +7,14 @@ The rules come first, then symmetry and text, and last the shortcuts for searche
 """
 
 import random
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property, lru_cache
 from math import floor
 from typing import NamedTuple
 
 from ttt import checks, notation, positions, symmetry
-from ttt.rules import Graph, Position, Rules, choices, is_built_in
+from ttt.rules import Graph, Position, Rules, choices, is_built_in, listed
 
 MAX_SIDE = 19
 MAX_LISTED_CELLS = 12  # 3×4 has about a hundred thousand states; 4×4 has nearly ten million
@@ -71,7 +72,7 @@ class Game(Rules):
 
     def moves(self, state: State) -> tuple[int, ...]:
         """The empty cells in ascending order, or none once somebody has won."""
-        return () if self.winner(state) else self._free(int(state[0] | state[1]))
+        return () if self.winner(state) else self._free(state[0] | state[1])
 
     def play(self, state: State, cell: int) -> State:
         """The position after the side to move takes `cell`."""
@@ -93,7 +94,12 @@ class Game(Rules):
     @cached_property
     def _free(self) -> Callable[[int], tuple[int, ...]]:
         bits = [(cell, 1 << cell) for cell in self.cells]
-        return lru_cache(CACHE)(lambda taken: tuple([c for c, bit in bits if not taken & bit]))
+
+        def free(taken: int) -> tuple[int, ...]:
+            taken = int(taken)  # it may be one of NumPy's
+            return tuple([cell for cell, bit in bits if not taken & bit])
+
+        return lru_cache(CACHE)(free)
 
     # Symmetry
 
@@ -147,8 +153,9 @@ class Game(Rules):
         if not is_plain(self):
             return super().playout(state, rng)
         free, lines_through = list(self.moves(state)), self._lines_through
-        x, o, turn = int(state[0]), int(state[1]), state[2]
-        for plies in range(1, len(free) + 1):
+        x, o, turn, plies = int(state[0]), int(state[1]), state[2], 0
+        while free:
+            plies += 1
             cell = free.pop(floor(rng.random() * len(free)))
             if turn == "X":
                 mine = x = x | 1 << cell
@@ -159,25 +166,30 @@ class Game(Rules):
             for line in lines_through[cell]:  # a new line must pass through the new mark
                 if mine & line == line:
                     return State(x, o, turn), plies
-            if not free:
-                return State(x, o, turn), plies
-        return state, 0
+        return State(x, o, turn), plies
 
     def promising(self, state: State, depth: float) -> Collection[int]:
         """The cells on most lines first. In k in a row, a win or a block is the only one."""
-        moves = super().promising(state, depth)
-        if moves and is_plain(self):
-            (mine, theirs), empty = positions.sides(state, state[2]), ~(state[0] | state[1])
+        if not (moves := self.moves(state)):
+            return ()
+        if is_plain(self):
+            x, o, turn = state
+            mine, theirs = (x, o) if turn == "X" else (o, x)
+            empty = ~(x | o)
             if depth >= 1 and (wins := self._completing(mine) & empty):
                 return [int(wins).bit_length() - 1]
             if depth >= 2 and (blocks := self._completing(theirs) & empty):
                 return [int(blocks).bit_length() - 1]
-        lines_through = self._lines_through  # the order is only a guess, so it is always safe
-        return sorted(moves, key=lambda move: -len(lines_through.get(move, ())))
+        # The order is only a guess, so it is safe in any variant.
+        return sorted(listed(moves), key=self._line_counts.__getitem__, reverse=True)
 
     @cached_property
     def _lines_through(self) -> dict[int, list[int]]:
         return {cell: [line for line in self.lines if line >> cell & 1] for cell in self.cells}
+
+    @cached_property
+    def _line_counts(self) -> Counter[int]:
+        return Counter({cell: len(lines) for cell, lines in self._lines_through.items()})
 
     @cached_property
     def _completing(self) -> Callable[[int], int]:
@@ -231,8 +243,8 @@ class Game(Rules):
         if shapes_the_board and "cells" in vars(self) and getattr(self, name) != value:
             raise AttributeError(f"{name} cannot be changed in {self!r}; make a new game")
         super().__setattr__(name, value)
-        for derived in ("_proved_symmetries", "_lines_through"):  # the rules may now be others
-            vars(self).pop(derived, None)
+        for derived in ("_proved_symmetries", "_lines_through", "_line_counts"):
+            vars(self).pop(derived, None)  # the rules may now be others
 
 
 def is_plain(game: Rules) -> bool:

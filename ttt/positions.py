@@ -16,7 +16,10 @@ MAX_TRIES = 50_000  # positions visited in the search for a way to reach one
 
 def unpack(game: Grid, state: Position) -> Triple:
     """The two bitboards and the turn, unless they make no sense on this board."""
-    x, o, turn = state if isinstance(state, (tuple, list)) and len(state) == 3 else [None] * 3
+    try:
+        x, o, turn = state
+    except (TypeError, ValueError):
+        x = o = turn = None
     if type(x) is not int or type(o) is not int or turn not in ("X", "O"):
         if not (isinstance(x, Integral) and isinstance(o, Integral) and turn in ("X", "O")):
             raise TypeError(f"expected a State, not {state!r:.60}; game.parse(board) makes one")

@@ -164,6 +164,8 @@ def result(game: Rules, end: Position, mark: str) -> int:
 
 def listed(moves: Collection[Move]) -> tuple[Move, ...]:
     """Equal sets may list their members differently, and a seed would then give another game."""
+    if type(moves) is tuple:
+        return moves
     return tuple(sorted(moves, key=repr) if isinstance(moves, (set, frozenset)) else moves)
 
 

@@ -26,6 +26,7 @@ class Setting(NamedTuple):
     about: str
     allowed: str
     kind: type | None
+    frozen: bool
 
 
 @dataclass_transform(eq_default=False, kw_only_default=True, field_specifiers=(attrs.field,))
@@ -63,7 +64,7 @@ def setting(
         kw_only=True,
         converter=attrs.Converter(convert, takes_self=True, takes_field=True),
         on_setattr=[attrs.setters.convert, refuse_change] if frozen else attrs.setters.convert,
-        metadata={Setting: Setting(default, about, allowed, kind)},
+        metadata={Setting: Setting(default, about, allowed, kind, frozen)},
     )
 
 

@@ -27,6 +27,8 @@ class Node:
     it. `sign` is -1 if the other side is to move here, and 1 if the same side moves again.
     """
 
+    __slots__ = ("children", "move", "prior", "q", "sign", "state", "turn", "untried", "visits")
+
     prior: Mapping[Move, float]  # only AlphaZero's search has one (lesson 14)
 
     def __init__(self, game: Rules, state: Position, move: Move, mover: str) -> None:

@@ -25,6 +25,7 @@ from ttt.settings import configurable, flag, positive, whole
 
 # What is known of (state, depth): a lower and an upper bound on its value.
 Bounds: TypeAlias = dict[tuple[Position, float], tuple[float, float]]
+UNKNOWN = (-inf, inf)
 
 TABLE_SIZE = 300_000  # a full table is emptied, which costs time but never changes a result
 
@@ -34,17 +35,18 @@ class Search:
 
     def __init__(self, agent: "Minimax", table: Bounds) -> None:
         self.agent, self.game, self.table = agent, agent.game, table
+        self.nodes = 0  # the positions that it has visited
 
     def minimax(self, state: Position, depth: float) -> float:
         """The plain recursion: try every move, and take the best."""
         game = self.game
         if depth == 0 or not (moves := game.moves(state)):
             return self.leaf_value(state)
-        best = -inf
+        best, mover = -inf, game.turn(state)
         for move in listed(moves):
             after = game.play(state, move)
             value = self.value(after, depth - 1)  # which comes back here
-            best = max(best, value if game.turn(after) == game.turn(state) else -value)
+            best = max(best, value if game.turn(after) == mover else -value)
         return best
 
     def leaf_value(self, state: Position) -> float:
@@ -63,15 +65,17 @@ class Search:
         game = self.game
         if depth == 0 or not (moves := self.ordered_moves(state, depth)):
             return self.leaf_value(state)
-        best = -inf
+        best, mover = -inf, game.turn(state)
         for move in moves:
             after = game.play(state, move)
-            if game.turn(after) == game.turn(state):
+            if game.turn(after) == mover:
                 value = self.value(after, depth - 1, alpha, beta)
             else:
                 value = -self.value(after, depth - 1, -beta, -alpha)
             if value > best:
-                best, alpha = value, max(alpha, value)
+                best = value
+            if value > alpha:
+                alpha = value
             if best >= beta:
                 break  # the opponent has a better choice earlier on, and will not come here
         return best
@@ -85,7 +89,7 @@ class Search:
     def value(self, state: Position, depth: float, alpha: float = -inf, beta: float = inf) -> float:
         """Look the position up in the transposition table. If that does not settle it, search."""
         self.count_node()
-        low, high = self.table.get((state, depth), (-inf, inf))
+        low, high = self.table.get((state, depth), UNKNOWN)
         if low == high or low >= beta:
             return low
         if high <= alpha:
@@ -105,7 +109,7 @@ class Search:
         return value
 
     def count_node(self) -> None:
-        self.agent.nodes += 1
+        self.nodes += 1
 
     def move_values(self, state: Position, depth: float) -> dict[Move, float]:
         """Each move's value. Each gets a full window, or a worse one could seem tied for best."""
@@ -143,13 +147,19 @@ class Minimax(Agent):
         """The value of every move."""
         if self.seconds or self.max_nodes:
             return list(self.deepen(state))[-1]
-        return self._search().move_values(state, self.search_depth(state))
+        search = self._search()
+        scores = search.move_values(state, self.search_depth(state))
+        self.nodes += search.nodes
+        return scores
 
     def value(self, state: Position) -> float:
         """For the side to move: 0 for a draw, ±1 or beyond for a result, or a guess inside ±1."""
         if (self.seconds or self.max_nodes) and not self.game.is_over(state):
             return max(self.scores(state).values())
-        return self._search().value(state, self.search_depth(state))
+        search = self._search()
+        value = search.value(state, self.search_depth(state))
+        self.nodes += search.nodes
+        return value
 
     def search_depth(self, state: Position) -> float:
         """How far it looks with no budget. Refuses a search from `state` that would not finish."""
@@ -168,22 +178,23 @@ class Minimax(Agent):
         choices(self.game, state)
         deepest = self.depth or inf if self.seconds or self.max_nodes else self.search_depth(state)
         deadline = time.perf_counter() + (self.seconds or inf)
-        last_node = self.nodes + (self.max_nodes or inf)
+        left = self.max_nodes or inf  # of the nodes
         for depth in count(1):
-            search = (
-                BudgetedSearch(self, deadline, last_node) if depth > 1 else BudgetedSearch(self)
-            )
+            search = BudgetedSearch(self, deadline, left) if depth > 1 else BudgetedSearch(self)
             try:
                 scores = search.move_values(state, depth)
             except OutOfBudgetError:
                 return
+            finally:
+                self.nodes += search.nodes
+                left -= search.nodes
             yield scores
             if depth >= deepest or not search.guessed or abs(max(scores.values())) >= 1:
                 return
 
     def trace(self, state: Position) -> "Visit":
         """The tree of calls in one search of `state`, from an empty table and with no budget."""
-        search = TracedSearch(self.reseeded(self.seed))  # a copy, so that `nodes` is left alone
+        search = TracedSearch(self)
         search.value(state, self.search_depth(state))
         return search.path[0]
 
@@ -200,12 +211,12 @@ class OutOfBudgetError(Exception):
 class BudgetedSearch(Search):
     """A search that stops at a time or a count of nodes. `guessed` says if it met its horizon."""
 
-    def __init__(self, agent: Minimax, deadline: float = inf, last_node: float = inf) -> None:
+    def __init__(self, agent: Minimax, deadline: float = inf, max_nodes: float = inf) -> None:
         super().__init__(agent, {})  # so that how far it gets owes nothing to earlier questions
-        self.deadline, self.last_node, self.guessed = deadline, last_node, False
+        self.deadline, self.max_nodes, self.guessed = deadline, max_nodes, False
 
     def count_node(self) -> None:
-        if self.agent.nodes >= self.last_node or time.perf_counter() > self.deadline:
+        if self.nodes >= self.max_nodes or time.perf_counter() > self.deadline:
             raise OutOfBudgetError
         super().count_node()
 

@@ -32,4 +32,4 @@ class Nim(Rules):
         return None if stones else OTHER[turn]
 
     def format(self, state: tuple[int, str]) -> str:
-        return f"{state[0]} stone{'s' * (state[0] != 1)}"
+        return "1 stone" if state[0] == 1 else f"{state[0]} stones"

@@ -227,11 +227,11 @@ def _draw_text(
         across = min(3, len(scores) - 3 * row)
         spot = x + (col - (across - 1) / 2) * size, top + height + (row + 0.5) * CHIP * size
         outlined = move in best and len(best) < len(scores)
-        tile(*spot, 0.92 * size, (CHIP - 0.08) * size, _style.HEAT(shade(score)), 1.4 * outlined)
+        edge = 1.4 if outlined else 0
+        tile(*spot, 0.92 * size, (CHIP - 0.08) * size, _style.HEAT(shade(score)), edge)
         text = f"{move}: {wording.number(score, places)}"
-        write(
-            ax, *spot, text, min(10, size * 100 / len(text)), weight="bold" * outlined or "normal"
-        )
+        weight = "bold" if outlined else "normal"
+        write(ax, *spot, text, min(10, size * 100 / len(text)), weight=weight)
 
 
 def _shading(values: Collection[float]) -> Normalize:

@@ -41,7 +41,8 @@ def clouds(
         ax.annotate("", (tip[0], tip[1]), (0, 0), arrowprops=head)
         ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
         outside = int((abs(dots).max(axis=1) > reach).sum())
-        ax.set_title(literal(name) + f" ({outside} off the chart)" * (outside > 0), size=9.5)
+        note = f" ({outside} off the chart)" if outside else ""
+        ax.set_title(literal(name) + note, size=9.5)
         ax.locator_params(nbins=4)
         ax.xaxis.set_major_formatter(TICKS)
         ax.yaxis.set_major_formatter(TICKS)

@@ -12,8 +12,9 @@ from ttt.agents import AlphaZero
 from ttt.game import Game
 from ttt.positions import changed_cells, mark_at
 from ttt.promises import require_rules
+from ttt.reports import NO_LUCK
 from ttt.rules import Move, Position, Rules
-from ttt.table import Estimate, as_html
+from ttt.table import as_html
 from ttt.widgets._coach import Coach, Review, either
 from ttt.widgets._field import Field, Overlay, icon
 from ttt.widgets._moves import MoveButtons, TextField
@@ -180,15 +181,18 @@ class Board(Panel):
     def _guide(self) -> None:
         self._announce("Looking for a way to beat it…")
         seats = self.session.seats
-        chance = self.session.show_how_to_win()
-        sampled = isinstance(chance, Estimate)
+        chance, report = self.session.show_how_to_win()
+        sampled = report.estimate
         if not chance:
             self._news = "There is no way. The audit tried every game, in both seats."
             if sampled:
                 self._news = "No way was found in a sample of its moves, but that is no proof."
+            elif report.assumes_no_luck:
+                self._news += " " + NO_LUCK.format("the agent")
             return
         if self.session.seats != seats:
-            known = "No way was found to beat it" if sampled else "It cannot be beaten"
+            unproved = sampled or report.assumes_no_luck
+            known = "No way was found to beat it" if unproved else "It cannot be beaten"
             self._news = f"{known} from your seat, so you have changed sides. "
         if sampled:
             self._news += (
@@ -267,7 +271,7 @@ class Board(Panel):
         self._say(self._headline())
         state, overlay, review = self.state, self._last_move(), Review("")
         notes = [
-            self._latest() * (bool(self._buttons.children) and not self._looking_back),
+            self._latest() if self._buttons.children and not self._looking_back else "",
             self._news,
             self._guidance(),
         ]

@@ -35,6 +35,11 @@ class Overlay:
     pointer: Collection[Move] = ()  # where to play next
     closed: Collection[int] = ()  # empty cells that the rules do not allow
 
+    def signs(self, move: Move) -> list[str]:
+        """The signs that `move` carries, the most urgent first."""
+        marked = {"▼": self.pointer, "?": self.blamed, "!": self.disputed}
+        return [sign for sign, moves in marked.items() if move in moves]
+
 
 class Field(w.Box):
     """`button(cell)` makes the button that lies over each cell."""
@@ -113,9 +118,10 @@ def _svg(game: Game, state: State, overlay: Overlay, line: list[int]) -> str:
         }
         classes = " ".join(kind for kind, applies in kinds.items() if applies)
         inside = '<rect class="ttt-tile" x="4" y="4" width="92" height="92" rx="15"/>'
-        inside += (
-            SHAPES[mark] if mark else _text("number", 14, 23, cell) * (cell not in overlay.closed)
-        )
+        if mark:
+            inside += SHAPES[mark]
+        elif cell not in overlay.closed:
+            inside += _text("number", 14, 23, cell)
         inside += _writing(overlay, cell, places)
         parts.append(
             f'<g class="{classes}" transform="translate({_corner(game, cell)})">{inside}</g>'
@@ -137,10 +143,9 @@ def _writing(overlay: Overlay, cell: int, places: int) -> str:
         lines.append((f"verdict ttt-{verdict.split()[0]}", verdict))
     heights = ((), (57,), (52, 74), (46, 65, 83))[len(lines)]
     parts = [_text(kind, 50, y, text) for (kind, text), y in zip(lines, heights, strict=True)]
-    badge = "▼" * (cell in overlay.pointer) or "?" * (cell in overlay.blamed)
-    if badge := badge or "!" * (cell in overlay.disputed):
+    if signs := overlay.signs(cell):
         parts.append('<circle class="ttt-badge" cx="82" cy="18" r="9"/>')
-        parts.append(_text("sign", 82, 22.5, badge))
+        parts.append(_text("sign", 82, 22.5, signs[0]))
     elif cell in overlay.last:
         parts.append('<circle class="ttt-dot" cx="84" cy="16" r="3.5"/>')
     return "".join(parts)

@@ -70,6 +70,5 @@ def _label(move: Move, overlay: Overlay) -> str:
     facts = [overlay.verdicts[move]] if move in overlay.verdicts else []
     if move in overlay.scores:
         facts.insert(0, number(overlay.scores[move], decimals(overlay.scores.values())))
-    signs = {"▼": overlay.pointer, "?": overlay.blamed, "!": overlay.disputed}
-    badge = "".join(f" {sign}" for sign, moves in signs.items() if move in moves)
-    return f"{move}{': ' * bool(facts)}{', '.join(facts)}{badge}"
+    label = f"{move}: {', '.join(facts)}" if facts else str(move)
+    return " ".join([label, *overlay.signs(move)])

@@ -5,12 +5,12 @@ import random
 from collections import Counter
 from collections.abc import Mapping
 
-from ttt.asking import ChangingAnswerError, CheckedPolicy, ask, is_estimate
+from ttt.asking import ChangingAnswerError, CheckedPolicy, ask
 from ttt.evaluation import audit
 from ttt.match import Match
 from ttt.policy import Policy, estimated, sample
+from ttt.reports import Audit
 from ttt.rules import OTHER, Move, Position, Rules
-from ttt.table import Estimate
 from ttt.widgets._players import HUMAN, Menu
 
 # Of a player that answers differently each time: in one position, and in each of an audit's.
@@ -81,11 +81,11 @@ class Session:
         else:
             self.play(sample(ask(self.game, self.policy(self.turn), self.match.state), self._rng))
 
-    def show_how_to_win(self) -> float:
+    def show_how_to_win(self) -> tuple[float, Audit]:
         """Begin a game that the one agent can lose, changing seats if only that will do.
 
-        Returns the chance that the agent would go along with it, which may be an `Estimate`. If
-        there is no such game, it returns 0 and changes nothing.
+        Returns the chance that the agent would go along with it, and its audit. If there is
+        no such game, the chance is 0 and nothing changes.
         """
         game, (person,) = self.game, self.humans
         mark = OTHER[person]
@@ -94,17 +94,16 @@ class Session:
             report = audit(game, audited)
         except ChangingAnswerError:  # any game that it is seen to lose is still a real one
             report = audit(game, audited := estimated(game, policy, AUDIT_ASKS))
-        kind = Estimate if is_estimate(audited) else float
         lines = {"X": report.as_x.losing_line, "O": report.as_o.losing_line}
         seat = mark if lines[mark] else person
         if (line := lines[seat]) is None:
-            return kind(0)
+            return 0, report
         self.seats = {seat: self.seats[mark], OTHER[seat]: HUMAN}
         self.new_game(game.start)
         self.script, self._playing[seat] = line, policy  # with the luck that was audited
         own = [(s, a) for s, a, _ in Match(game, moves=line).plies() if game.turn(s) == seat]
         # A rare change of answer can slip past an audit, and leave the line with no chance.
-        return kind(math.prod(ask(game, audited, s).get(a, 1 / ASKS) for s, a in own))
+        return math.prod(ask(game, audited, s).get(a, 1 / ASKS) for s, a in own), report
 
     @property
     def scripted(self) -> tuple[Move, ...]:
@@ -134,7 +133,7 @@ class Session:
         """
         x, o = self.seats["X"], self.seats["O"]
         counts = [self._results[x, o, winner] for winner in ("X", None, "O")]
-        swapped = [self._results[o, x, winner] * (x != o) for winner in ("O", None, "X")]
+        swapped = [self._results[o, x, winner] if x != o else 0 for winner in ("O", None, "X")]
         return counts[0] + swapped[0], counts[1] + swapped[1], counts[2] + swapped[2]
 
     @property

@@ -76,7 +76,8 @@ class PositionBox(w.Text):
         """Change `cell` from empty to X, from X to O, or from O to empty."""
         x, o, turn = marks = self.sketch()
         mark, bit = mark_at(marks, cell), 1 << cell
-        self._marks = State(x ^ bit * (mark != "O"), o ^ bit * (mark is not None), turn)
+        following = {None: (x | bit, o), "X": (x ^ bit, o | bit), "O": (x, o ^ bit)}
+        self._marks = State(*following[mark], turn)
         self.value = self._game.format(self._marks)
 
     def verdict(self) -> str:

@@ -44,8 +44,9 @@ class PolicyIterationExplorer(Explorer):
         sweeps = self._agent.evaluate()
         self._before, self._evaluated = {}, True
         worth = figure(self._agent.values[self._mdp.game.start])
+        taken = "1 sweep" if sweeps == 1 else f"{sweeps} sweeps"
         self._report = (
-            f"The values settled after {sweeps} sweep{'s' * (sweeps > 1)}, and no move changed. "
+            f"The values settled after {taken}, and no move changed. "
             f"Following this book, the empty board is worth {worth}."
         )
 
