@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from ttt import Game, play_game, uniform
+from ttt import Game, Rules, play_game, uniform
 from ttt.exercises import Arena, arena
 from ttt.games import DotsAndBoxes, Gravity, Nim
 
@@ -38,6 +38,28 @@ def test_the_endgames_are_truly_solved_and_a_perfect_player_misses_none(rules):
         assert truth[move] < max(truth.values())
     best = field.endgames(lambda game, s, rng: max(game.moves(s), key=lambda a: worth(s, a)))
     assert (best.right, best.missed) == (chance.total, ())
+
+
+def test_endgames_follow_a_change_to_a_game_of_ones_own():
+    class Take(Rules):
+        start, most = (12, "X"), 2
+
+        def turn(self, state):
+            return state[1]
+
+        def moves(self, state):
+            return range(1, min(self.most, state[0]) + 1)
+
+        def play(self, state, move):
+            return state[0] - move, "XO"[state[1] == "X"]
+
+        def winner(self, state):
+            return None if state[0] else "XO"[state[1] == "X"]
+
+    field = Arena(rules := Take())
+    for rules.most in (2, 3):
+        report = field.endgames(lambda game, state, rng: state[0] % (rules.most + 1) or 1)
+        assert report.right == report.total > 0
 
 
 @pytest.mark.slow

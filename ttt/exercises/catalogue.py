@@ -24,7 +24,7 @@ def normalise(id: str) -> str:
 
 def find(id: str) -> Task:
     if not isinstance(id, str):
-        raise TypeError(f'the id comes first, in quotes, such as "02-return"; got {id!r:.60}')
+        raise TypeError(f"the id comes first, in quotes, as the exercise gives it; got {id!r:.60}")
     tasks: dict[str, Task] = {}
     for course in courses():
         tasks |= course.load().TASKS

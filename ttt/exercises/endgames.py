@@ -9,14 +9,25 @@ from typing import Any
 from ttt.agents import Minimax
 from ttt.exercises.restricted import BudgetError, with_budget
 from ttt.match import play_game
-from ttt.rules import Move, Position, Rules
+from ttt.rules import Move, Position, Rules, is_built_in
 from ttt.widgets import progress
 
 ENDGAMES, SOLVING = 30, 4_000  # how many, and the most calls of `play` that solving one may take
 
+Solved = tuple[Position, dict[Move, int]]  # with each move's result for the side that makes it
+
+
+def solved_endgames(game: Rules, seed: int) -> list[Solved]:
+    """They are kept only for the library's own games, since another may have been changed."""
+    return _solve_once(game, seed) if is_built_in(game) else _solve(game, seed)
+
 
 @lru_cache(4)
-def solved_endgames(game: Rules, seed: int) -> list[tuple[Position, dict[Move, int]]]:
+def _solve_once(game: Rules, seed: int) -> list[Solved]:
+    return _solve(game, seed)
+
+
+def _solve(game: Rules, seed: int) -> list[Solved]:
     supply = _hard_endgames(game, random.Random(seed))
     found = [next(supply, None) for _ in progress(range(ENDGAMES), "Solving")]
     if not any(found):
@@ -24,7 +35,7 @@ def solved_endgames(game: Rules, seed: int) -> list[tuple[Position, dict[Move, i
     return list(filter(None, found))
 
 
-def _hard_endgames(game: Rules, rng: random.Random) -> Iterator[tuple[Position, dict[Move, int]]]:
+def _hard_endgames(game: Rules, rng: random.Random) -> Iterator[Solved]:
     """From each of many careful games, the earliest position that can be solved, and in which
     looking two plies ahead is not enough."""
     careful, met = Minimax(game, depth=2), set()
@@ -37,17 +48,14 @@ def _hard_endgames(game: Rules, rng: random.Random) -> Iterator[tuple[Position, 
                 break
 
 
-def _solved_from_the_end(
-    game: Rules, states: tuple[Position, ...]
-) -> Iterator[tuple[Position, dict[Move, int]]]:
+def _solved_from_the_end(game: Rules, states: tuple[Position, ...]) -> Iterator[Solved]:
     with suppress(BudgetError):
         for state in reversed(states):
             rules, truth = with_budget(game, SOLVING), {}
             for move in game.moves(state):
                 after = game.play(state, move)
-                truth[move] = value(rules, after) * (
-                    1 if game.turn(after) == game.turn(state) else -1
-                )
+                sign = 1 if game.turn(after) == game.turn(state) else -1
+                truth[move] = sign * value(rules, after)
             yield state, truth
 
 

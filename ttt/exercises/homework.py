@@ -2,9 +2,12 @@
 
 import ast
 import inspect
+import re
+import sys
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -16,10 +19,17 @@ from ttt.exercises.outcome import is_big
 from ttt.exercises.readers import plain_data
 from ttt.exercises.task import Case, Drill, Function
 from ttt.game import Game, State
+from ttt.outcomes import Transition
+from ttt.reports import Odds
 from ttt.rules import Rules
 
 MOST_CASES = 20_000
 Arguments = tuple[Any, ...]
+
+# A notebook from release 0.1.0 imports `Examples`, and then the classes of its cases from where
+# they were at the time. Learners hold those notebooks, so the two old paths must still be found.
+sys.modules["ttt._support.outcomes"] = sys.modules[Transition.__module__]
+sys.modules["ttt._support.reports"] = sys.modules[Odds.__module__]
 
 
 class Exercise:
@@ -101,9 +111,26 @@ def _globals_of(function: Function) -> Iterator[Any]:
         yield from (function.__globals__[n] for n in code.co_names if n in function.__globals__)
 
 
+@dataclass(frozen=True)
+class _HomeworkDrill(Drill):
+    """Its `solution` only looks each answer up, so it cannot say what the parameters are."""
+
+    parameter_names: Sequence[str] = ()
+
+    @property
+    def name(self) -> str:
+        return self.id
+
+    @property
+    def parameters(self) -> list[str]:
+        return list(self.parameter_names)
+
+
 def as_drill(exercise: Exercise | Examples) -> Drill:
     """What `check` needs. A case is known by the identity of its arguments."""
     examples = examples_of(exercise) if isinstance(exercise, Exercise) else exercise
+    name, *parameters = re.findall(r"\w+", examples.header)
+    game = _game_among(examples.cases[0][0]) or examples.game
     known: dict[tuple[int, ...], tuple[int, Arguments]] = {}
 
     def cases() -> Iterator[Case]:
@@ -116,26 +143,24 @@ def as_drill(exercise: Exercise | Examples) -> Drill:
         return lambda *arguments: _wanted(answers[known[tuple(map(id, arguments))][0]])
 
     def position(*arguments: Any) -> dict[str, object]:
-        named = dict(zip(drill.parameters, arguments, strict=True))
+        named = dict(zip(parameters, arguments, strict=True))
         rules = _game_among(arguments) or game
         if rules is None or isinstance(rules, Game) or "state" not in named:
             return {}
         return {"Position": Verbatim(rules.format(named["state"]))}
 
-    game = _game_among(examples.cases[0][0]) or examples.game
-    drill = Drill(
-        examples.header.partition("(")[0],
-        _function_with(examples.header),
+    return _HomeworkDrill(
+        name,
+        giving([answer for _, answer in examples.cases]),
         cases,
         plain_data,
         diagnoses={advice: giving(answers) for advice, answers in examples.diagnoses.items()},
         hints=(),
         discussion="",
-        expect=giving([answer for _, answer in examples.cases]),
         context=position,
         game=game if isinstance(game, Game) else None,
+        parameter_names=parameters,
     )
-    return drill
 
 
 def _game_among(arguments: Arguments) -> Rules | None:
@@ -208,10 +233,3 @@ def _require_stub(stub: str, solution: Function) -> None:
 
 def _header(function: Function) -> str:
     return f"{function.__name__}({', '.join(inspect.signature(function).parameters)})"
-
-
-def _function_with(header: str) -> Function:
-    """A function that has this name and these parameters, and nothing else."""
-    names: dict[str, Function] = {}
-    exec(f"def {header}: ...", {}, names)
-    return names.popitem()[1]

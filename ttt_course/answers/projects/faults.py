@@ -65,8 +65,8 @@ def closest(
 
     def fit(guess: Sequence[float]) -> float:
         trios = zip(got, truth, guess, strict=True)
-        telling = [near(g, f) for g, t, f in trios if not (near(g, t) and near(f, t))]
-        return fmean(telling) if telling else 0
+        revealing = [near(g, f) for g, t, f in trios if not (near(g, t) and near(f, t))]
+        return fmean(revealing) if revealing else 0
 
     cause, guess = max(guesses, key=lambda pair: fit(pair[1]))
     return cause if fit(guess) >= 0.75 else ""

@@ -123,8 +123,9 @@ def board(rng: random.Random, empty: int, variant: Variant) -> Graph:
     for i, cell in enumerate(taken):
         marks[cell] = "XO"[i % 2]
         marks[cell] = "#" if in_a_line(marks, cell) else marks[cell]
-    for cell in free[: 2 * variant.turn_may_stay]:
-        marks[cell] = "*"
+    if variant.turn_may_stay:
+        for cell in free[:2]:
+            marks[cell] = "*"
     misere = variant == MISERE or (variant.last_mover_may_lose and rng.random() < 0.5)
     winners: dict[str, str] = {}
 
@@ -166,14 +167,14 @@ def maze(
             turn = OTHER[first] if floor % 2 else first
             turn = rng.choice("XO") if variant.turn_may_stay else turn
             ways = {s: v if nodes[s].turn == turn else -v for s, v in below.items()}
-            winners = [None, turn, OTHER[turn]][: 2 + variant.last_mover_may_lose]
+            winners = [None, turn, OTHER[turn]] if variant.last_mover_may_lose else [None, turn]
             for winner in winners if exits or not below else ():
                 following = rng.choice("XO") if variant.turn_may_stay else OTHER[turn]
                 end = f"exit {len(nodes)}, {following} to move"
                 nodes[end], ways[end] = Node(following, {}, winner), worth(turn, winner)
             value = rng.choice(sorted(set(ways.values())))
             allowed = [s for s in ways if ways[s] <= value]
-            leads = rng.choices(allowed, [1 + 2 * (s in below) for s in allowed], k=doors - 1)
+            leads = rng.choices(allowed, [3 if s in below else 1 for s in allowed], k=doors - 1)
             best = rng.choice([s for s in allowed if ways[s] == value])
             leads.insert(rng.randrange(doors), best)
             room = f"room {chr(65 + floor)}{number}, {turn} to move"

@@ -197,8 +197,8 @@ def _solves(trial: Trial, groups: Sequence[Sequence[Puzzle]], long: bool = False
     if sum(_gave_up_on_the_best(puzzles[j], referees[j]) for j in failed) > len(failed) / 2:
         cause = GREEDY
     elif not long:  # a wider sample tells the faults apart
-        telling = ONE_SIDE, FLAT, faults.DRAW, faults.DRAW
-        more = [p for cause in telling for p in _catching(trial, games.PLAIN, cause)]
+        suspects = ONE_SIDE, FLAT, faults.DRAW, faults.DRAW
+        more = [p for cause in suspects for p in _catching(trial, games.PLAIN, cause)]
         more_moves = [_ask(trial, p, simulations, Referee(p.graph, fresh=True)) for p in more]
         cause = _cause(puzzles + more, moves + more_moves)
     game = (referee := Referee(graph, tree=long)).game
