@@ -1,7 +1,10 @@
 """`ttt contest`, with real processes."""
 
+import html
 import json
+import os
 import re
+from types import SimpleNamespace
 
 import oracle
 import psutil
@@ -11,7 +14,7 @@ from handins import NOTEBOOKS, notebook, ttt, write, zipped
 from ttt import Game, as_policy, audit, save
 from ttt.agents import Minimax
 from ttt.table import percent
-from ttt_course.classroom.contest import playing
+from ttt_course.classroom.contest import auditing, playing
 
 FIRST = "def choose(game, state):\n    return min(game.moves(state))\n"
 RANDOM = "def choose(game, state, rng):\n    return rng.choice(sorted(game.moves(state)))\n"
@@ -27,16 +30,12 @@ def contest(tmp_path, files, *options):
     """The page, the rows of each of its tables, and its games."""
     ttt("contest", write(tmp_path / "class", files), "--out", tmp_path / "c.html", *options)
     page = (tmp_path / "c.html").read_text(encoding="utf-8")
-    tables = {
-        label: [
-            [
-                re.sub("<.*?>|Watch", "", cell).strip()
-                for cell in re.findall("(?s)<td>(.*?)</td>", row)
-            ]
-            for row in re.findall("(?s)<tr><td>.*?</tr>".replace("<td>", "(?=<td>)"), body)
+    tables = {}
+    for label, body in re.findall(r'(?s)aria-label="([^"]*)"><table>.*?<tbody>(.*?)</tbody>', page):
+        rows = [re.findall("(?s)<td.*?</td>", row) for row in body.split("</tr>")[:-1]]
+        tables[html.unescape(label)] = [
+            [re.sub("<.*?>|Watch", "", cell).strip() for cell in row] for row in rows
         ]
-        for label, body in re.findall(r'(?s)aria-label="([^"]*)"><table>(.*?)</table>', page)
-    }
     return page, tables, json.loads(re.search('application/json">(.*?)</script>', page)[1])
 
 
@@ -62,15 +61,15 @@ def test_each_kind_of_trouble_forfeits_that_game_alone(tmp_path):
         _, tables, _ = contest(tmp_path / who, files, *options, "--memory", 300)
         each = options[3] // 2  # as X, first free cell beats first free cell
         assert records(tables) == {who: (each, 0, each, each), "steady": (each, 0, each, 0)}
-        ((name, position, why, _),) = tables["Each player&#x27;s earliest forfeit"]
+        ((name, position, why, _),) = tables["Each player's earliest forfeit"]
         assert (name, position, words in why) == (who, "XOX\n...\n...", True)
     assert set(psutil.Process().children(recursive=True)) <= before
 
 
 @pytest.mark.slow
 def test_the_audits_are_exact_and_the_games_are_real(tmp_path, monkeypatch):
-    monkeypatch.setattr(playing, "AUDITING", 600)
-    monkeypatch.setattr(playing, "ASKS", 4)
+    monkeypatch.setattr(auditing, "AUDITING", 600)
+    monkeypatch.setattr(auditing, "ASKS", 4)
     save(Minimax(game := Game()), tmp_path / "perfect.json")
     files = {
         "first_41000_9900100_agent.py": "from mine import at\ndef choose(b): return at(b)",
@@ -115,6 +114,80 @@ class Words(Nim):
     monkeypatch.setattr(playing, "GROUP", 1)  # so that processes are stopped and started
     assert contest(tmp_path, {}, *options, "--force")[1]["Standings"] == tables["Standings"]
     assert contest(tmp_path, {}, *options, "--force", "--seed", 1)[0] != page
+
+
+@pytest.mark.slow
+def test_a_move_means_the_same_in_processes_that_list_the_moves_differently(tmp_path):
+    own = """import os
+from dataclasses import dataclass
+from ttt import Rules
+@dataclass(frozen=True)
+class Win:
+    n: int
+@dataclass(frozen=True)
+class Lose:
+    n: int
+class Once(Rules):
+    start = "start"
+    def turn(self, state): return "X"
+    def moves(self, state):
+        moves = [Win(2), Lose(2), Lose(3)] if state == "start" else []
+        return moves if os.getpid() == PARENT else moves[::-1]
+    def play(self, state, move): return "X" if isinstance(move, Win) else "O"
+    def winner(self, state): return None if state == "start" else state
+""".replace("PARENT", str(os.getpid()))
+    choosing = "def choose(game, s): return next(m for m in game.moves(s) if repr(m) == {!r})"
+    files = {
+        "game.py": own,
+        "a.py": choosing.format("Win(n=2)"),
+        "b.py": choosing.format("Lose(n=2)"),
+    }
+    options = "--game", f"{tmp_path}/class/game.py:Once", "--against", "none", "--seconds", 30
+    _, tables, _ = contest(tmp_path, files, *options)
+    assert records(tables) == {"a": (10, 0, 0, 0), "b": (0, 0, 10, 0)}
+
+
+@pytest.mark.slow
+def test_a_verdict_says_what_it_assumes_and_luck_is_no_proof(tmp_path, monkeypatch):
+    monkeypatch.setattr(auditing, "ASKS", 4)
+    steady = """from ttt import Game
+from ttt.agents import Minimax
+perfect = Minimax(Game())
+def choose(game, state, rng):
+    return min(perfect(state))
+"""
+    moody = """    global careless
+    if len(game.moves(state)) >= 8:
+        careless = rng.random() < 0.2
+    if careless and len(game.moves(state)) < 8:
+        return max(game.moves(state))
+    return min"""
+    files = {"steady.py": steady, "moody.py": steady.replace("    return min", moody)}
+    _, tables, _ = contest(tmp_path, files, "--against", "none", "--seconds", 30)
+    verdicts = {row[0]: row[-1] for row in tables["Exact audits"]}
+    assert verdicts["steady"] == "yes, if it never varies"
+    assert verdicts["moody"] in ("no", "not proved")
+
+
+def test_a_slow_unbeatable_entrant_still_gets_its_audit(monkeypatch):
+    perfect, clock = Minimax(game := Game()), SimpleNamespace(now=0.0)
+
+    def chances(state, line, seed, asks):
+        clock.now += 0.03
+        return {min(perfect(state)): 1.0}
+
+    monkeypatch.setattr(auditing, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    slow = SimpleNamespace(game=game, chances=chances, close=lambda: None)
+    (report,) = auditing.audits(game, [slow], seed=0)
+    assert (report.unbeatable, report.assumes_no_luck) == (True, True)
+
+
+@pytest.mark.slow
+def test_an_entry_that_needs_a_budget_is_told_so(tmp_path):
+    files = {"a.py": "def choose(game, state, rng): return game.calls_left()", "b.py": FIRST}
+    _, tables, _ = contest(tmp_path, files, "--against", "none", "--games", 2, "--seconds", 30)
+    ((name, _, why, _),) = tables["Each player's earliest forfeit"]
+    assert (name, why.endswith("add --budget 2000")) == ("a", True)
 
 
 @pytest.mark.slow

@@ -145,14 +145,18 @@ def test_a_bad_zip_costs_only_its_own_learner(tmp_path, monkeypatch):
     deep = zipped({LESSON: ANN})
     for _ in range(archives.DEEPEST):
         deep = zipped({"again.zip": deep})
+    locked = bytearray(zipped({LESSON: ANN}))
+    locked[locked.index(b"PK\x01\x02") + 8] |= 1  # the flag of a member that is encrypted
     files = {
+        "locked.zip": bytes(locked),
         "cut.zip": zipped(TIDY)[:-30],
         "big.zip": zipped({LESSON: ANN + " " * 10**6}),
         "deep.zip": deep,
         "climbing.zip": zipped({f"../../{LESSON}": ANN}),
     }
     found, _ = read(tmp_path, TIDY | files)
-    for who, words in {"cut": "as a zip file", "big": "over 1 MB", "deep": "inside 3"}.items():
+    reasons = {"cut": "as a zip file", "big": "over 1 MB", "deep": "inside 3", "locked": "password"}
+    for who, words in reasons.items():
         assert words in found[who][0].notes[0]
     assert found["climbing"][0].cells == found["ann"][0].cells == [RIGHT]
     assert not list(tmp_path.parent.glob("*.ipynb"))

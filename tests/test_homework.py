@@ -251,6 +251,20 @@ def test_otter_gives_the_same_marks(tmp_path):
     with zipfile.ZipFile(bundle := out / "week3-autograder.zip") as archive:
         assert {"run_autograder", "setup.sh", "files/ttt/game.py"} <= set(archive.namelist())
         assert b"game.winner" not in archive.read("tests/winning_moves.py")
+        assert not [name for name in archive.namelist() if "ttt_course" in name]
+        pins = re.findall(r"([\w-]+)==", archive.read("environment.yml").decode())
+        assert {"attrs", "numpy", "tqdm"} <= set(pins)
+        archive.extractall(tmp_path / "bundle")
+    # As on Gradescope, where the library comes from the bundle and the course is not installed.
+    alone = """import runpy, sys
+sys.modules["ttt_course"] = None
+import ttt.exercises.catalogue
+ttt.exercises.catalogue.entry_points = lambda group: []
+assert "bundle" in ttt.__file__
+exec(runpy.run_path("../tests/winning_moves.py")["MARKING"])
+assert check(EXAMPLES["winning_moves"], lambda game, state: 1 / 0).verdict == "failed"
+"""
+    subprocess.run([sys.executable, "-c", alone], cwd=tmp_path / "bundle" / "files", check=True)
     for who, answers in ANSWERS.items():
         folder = write(tmp_path / who, {"week3.ipynb": answered(out / "week3.ipynb", answers)})
         tool("otter", "run", "-a", bundle, "week3.ipynb", folder=folder)

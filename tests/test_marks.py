@@ -2,6 +2,7 @@
 
 import builtins
 import json
+import re
 import shutil
 from dataclasses import replace
 from functools import partial
@@ -9,7 +10,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from handins import grade
+from handins import grade, ttt
 from project_answers import sweeping
 from test_homework import answered, run
 
@@ -108,6 +109,26 @@ def test_homework_from_an_earlier_release_checks_as_it_did(answers, verdicts, ca
     names = run(HANDED_OUT / "week1.json", *answers)
     results = [check(examples, names[name]) for name, examples in names["EXAMPLES"].items()]
     assert ([result.verdict for result in results], results[0].cause) == (verdicts, cause)
+
+
+EXPECTED_REWARD = """def expected_reward(transitions):
+    return sum(one.probability * one.reward for one in transitions)"""
+EDGE = "def edge(chances):\n    return 2 * chances.x + chances.draw - 1"
+
+
+@pytest.mark.parametrize("made_now", [False, True])
+def test_homework_may_hold_the_librarys_own_kinds_of_value(made_now, tmp_path):
+    notebook = HANDED_OUT / "week2.json"
+    if made_now:
+        ttt("homework", shutil.copy(HANDED_OUT / "week2.py", tmp_path), "--out", tmp_path)
+        notebook = tmp_path / "week2.ipynb"
+        # Learners keep these lines, so no later release may move what they import.
+        modules = set(re.findall(r"from (ttt\S*) import", notebook.read_text(encoding="utf-8")))
+        assert modules == {"ttt", "ttt.exercises", "ttt.reports"}
+    names = run(notebook, EXPECTED_REWARD, EDGE)
+    for name, examples in names["EXAMPLES"].items():
+        assert check(examples, names[name]).passed
+        assert check(examples, lambda given: 0.25).verdict == "failed"
 
 
 @pytest.mark.slow

@@ -14,6 +14,7 @@ Files = dict[PurePosixPath, Path | str]
 
 WHOLE_CLASS, ONE_LEARNER = 10_000, 500  # MB, once unpacked
 MOST_FILES, DEEPEST = 100_000, 3  # in one zip file; and zip files inside each other
+ENCRYPTED = 0x1  # among the flags of a zip file's member
 CLUTTER = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini")
 
 
@@ -61,13 +62,14 @@ class _Walker:
                     raise ValueError(f"{file.name} holds over {limit:,} MB or {MOST_FILES:,} files")
                 if size > self._room:
                     raise ValueError(f"the zip files hold over {WHOLE_CLASS:,} MB in all")
+                if any(member.flag_bits & ENCRYPTED for member in archive.infolist()):
+                    raise zipfile.BadZipFile("it needs a password")
                 self._room -= size
                 for member in archive.infolist():
                     member.filename = _name(member)
                     archive.extract(member, folder)
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-            reason = "it needs a password" if "password" in str(error) else error
-            raise ValueError(f"{file.name} cannot be opened as a zip file: {reason}") from None
+            raise ValueError(f"{file.name} cannot be opened as a zip file: {error}") from None
         return folder
 
     def _is_clutter(self, entry: Path) -> bool:

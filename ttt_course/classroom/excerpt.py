@@ -2,9 +2,14 @@
 
 import ast
 import dis
+import tokenize
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from types import CodeType
+
+from ttt_course.classroom.cells import cells_of
 
 
 @dataclass(frozen=True)
@@ -15,6 +20,24 @@ class Statement:
     node: ast.stmt
     sets: frozenset[str]
     needs: frozenset[str]
+
+
+def program_of(file: Path) -> list[Statement]:
+    """The statements of a .py file, or of those cells of a notebook that are Python."""
+    if file.suffix.lower() == ".py":
+        with tokenize.open(file) as opened:
+            return list(statements(opened.read()))
+    from IPython.core.inputtransformer2 import TransformerManager  # here, since it is slow
+
+    try:
+        cells = cells_of(file)
+    except ValueError as error:
+        raise ValueError(f"{file.name} is not a readable notebook: {error}") from None
+    program: list[Statement] = []
+    for cell in cells.code:
+        with suppress(SyntaxError):
+            program += statements(TransformerManager().transform_cell(cell))
+    return program
 
 
 def statements(source: str) -> Iterator[Statement]:
@@ -30,9 +53,9 @@ def statements(source: str) -> Iterator[Statement]:
 
 def needed(program: Iterable[Statement], names: Collection[str]) -> list[Statement]:
     """In their own order. A `from module import *` might set any name, so it is always kept."""
-    program, wanted, size = list(program), set(names), -1
-    while size != (size := len(wanted)):
-        wanted.update(*(one.needs for one in program if one.sets & wanted))
+    program, wanted = list(program), set(names)
+    while more := {name for one in program if one.sets & wanted for name in one.needs} - wanted:
+        wanted |= more
     return [one for one in program if one.sets & wanted or one.text.endswith("import *")]
 
 

@@ -218,9 +218,10 @@ def _gradescope(metadata: Path | str | None) -> dict[str, list[Who]]:
             if entry[":submitters"]
         }
     except (yaml.YAMLError, AttributeError, KeyError, TypeError):
-        cure = "export it again, or remove it to have the learners named after their folders"
-        raise ValueError(f"{GRADESCOPE} does not list the submitters; {cure}") from None
+        advice = "export it again, or remove it to have the learners named after their folders"
+        raise ValueError(f"{GRADESCOPE} does not list the submitters; {advice}") from None
 
 
 def _listed(names: list[str]) -> str:
-    return ", ".join(names[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)
+    first = ", ".join(names[:3])
+    return f"{first} and {len(names) - 3} more" if len(names) > 3 else first

@@ -3,16 +3,8 @@
 import os
 from contextlib import suppress
 
-import click
 import psutil
 
-memory_option = click.option(
-    "--memory",
-    type=click.IntRange(200),
-    default=2_000,
-    metavar="MB",
-    help="The most that one learner's code may use.",
-)
 # With no Python to work on, pip and uv refuse at once. conda and mamba only say what they would do.
 NO_INSTALLING = dict.fromkeys(["PIP_PYTHON", "UV_PYTHON"], os.path.join(os.devnull, "python"))
 NO_INSTALLING |= dict.fromkeys(["CONDA_DRY_RUN", "MAMBA_DRY_RUN"], "true")

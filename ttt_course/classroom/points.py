@@ -4,20 +4,11 @@ import difflib
 import re
 from collections.abc import Sequence
 
-import click
-
-points_option = click.option(
-    "--points",
-    multiple=True,
-    metavar="ID=N",
-    help="What an exercise is worth, if not 1. Repeat it, or put commas between.",
-)
+from ttt.exercises.catalogue import normalise
 
 
 def read_points(typed: Sequence[str], columns: Sequence[str]) -> dict[str, float]:
     """For every column. The id of a project stands for each of its milestones."""
-    from ttt.exercises.catalogue import normalise  # here, so that commands start quickly
-
     points = dict.fromkeys(columns, 1.0)
     for entry in (part for text in typed for part in re.split(r"[,;](?=[^,;]*=)", text)):
         if not (found := re.fullmatch(r"(.+)=\s*(\d{1,6}(?:\.\d*)?|\.\d+)[\s,;]*", entry)):
@@ -27,10 +18,10 @@ def read_points(typed: Sequence[str], columns: Sequence[str]) -> dict[str, float
         id = normalise(found[1])
         named = [c for c in columns if id in (normalise(c), normalise(c.partition("/")[0]))]
         if not named:
-            nearest = "".join(difflib.get_close_matches(id, columns, n=1, cutoff=0))
-            raise ValueError(
+            fault = (
                 f"--points names {found[1]!r:.60}, which is not among the exercises being marked"
-                + f". Did you mean {nearest!r}?" * bool(nearest)
             )
+            nearest = difflib.get_close_matches(id, columns, n=1, cutoff=0)
+            raise ValueError(f"{fault}. Did you mean {nearest[0]!r}?" if nearest else fault)
         points |= dict.fromkeys(named, float(found[2]))
     return points

@@ -1,11 +1,13 @@
 """`ttt contest`."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
-from ttt_course.classroom.limits import memory_option
-from ttt_course.cli._options import TypedPath, board_option, force_option, with_size
+from ttt.game import Game
+from ttt_course.cli._options import TypedPath, board_option, force_option, memory_option, with_size
+from ttt_course.terminal import printable, say
 
 
 @click.command()
@@ -44,7 +46,7 @@ from ttt_course.cli._options import TypedPath, board_option, force_option, with_
     "--out", type=TypedPath(dir_okay=False), default="contest.html", help="The page to write."
 )
 @force_option
-def contest(**options: Any) -> None:
+def contest(game: Game | None, out: Path, **options: Any) -> None:
     """Play the agents in FOLDER against each other, and against ours.
 
     FOLDER holds a file or a subfolder for each learner, or is a download from Canvas, Moodle or
@@ -59,4 +61,7 @@ def contest(**options: Any) -> None:
     """
     from ttt_course.classroom.contest import run  # here, so that other commands start quickly
 
-    run.contest(**options)
+    size = (game.rows, game.cols, game.k) if game else None
+    finished = run.contest(**options, size=size, out=out, tell=lambda line: say(printable(line)))
+    say(run.as_text(finished))
+    say(f"Wrote {printable(out)}.")

@@ -4,9 +4,8 @@ from typing import Any
 
 import click
 
-from ttt_course.classroom.limits import memory_option
-from ttt_course.classroom.points import points_option
-from ttt_course.cli._options import TypedPath, force_option
+from ttt_course.cli._options import TypedPath, force_option, memory_option, points_option
+from ttt_course.terminal import printable, say
 
 FILE = TypedPath(dir_okay=False)
 
@@ -54,4 +53,5 @@ def grade(**options: Any) -> None:
     """
     from ttt_course.classroom.marking import run  # here, so that other commands start quickly
 
-    run.grade(**options)
+    graded = run.grade(**options, tell=lambda remark: say(printable(remark)))
+    say(run.as_text(graded))

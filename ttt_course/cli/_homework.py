@@ -4,10 +4,7 @@ from pathlib import Path
 
 import click
 
-from ttt.storage.files import write_atomically
-from ttt_course.classroom.points import points_option, read_points
-from ttt_course.cli._options import TypedPath, force_option
-from ttt_course.outputs import require_free
+from ttt_course.cli._options import TypedPath, force_option, points_option
 from ttt_course.terminal import printable, say
 
 
@@ -32,26 +29,7 @@ def homework(file: Path, out: Path, grader: str, points: tuple[str, ...], force:
     ttt homework week3.py                     writes week3.ipynb
     ttt grade hand-ins --homework week3.py    marks it on every case
     """
-    from ttt_course.classroom.homework import (  # here, so that other commands start quickly
-        notebooks,
-        otter,
-    )
-    from ttt_course.classroom.homework.homework import Homework
+    from ttt_course.classroom.homework import run  # here, so that other commands start quickly
 
-    notebook = f"{file.stem}.ipynb"
-    outputs = {out / notebook: (notebooks.for_learners, "Hand this out.")}
-    if grader == "otter":
-        otter.require_otter()
-        advice = "Keep this back, for `otter run`, `otter grade` or Gradescope."
-        outputs[out / f"{file.stem}-autograder.zip"] = otter.bundle, advice
-    elif grader == "nbgrader":
-        advice = "It holds the solutions: hand out what `nbgrader generate_assignment` makes of it."
-        outputs = {out / "source" / file.stem / notebook: (notebooks.for_nbgrader, advice)}
-    loaded = Homework(file)
-    worth = read_points(points, list(loaded.exercises))
-    require_free(outputs, force)
-    for path, (make, advice) in outputs.items():
-        write_atomically(path, make(loaded, worth))
-        say(f"Wrote {printable(path)}. {advice}")
-    for remark in loaded.remarks():
-        say(printable(remark))
+    for line in run.homework(file, out=out, grader=grader, points=points, force=force):
+        say(printable(line))

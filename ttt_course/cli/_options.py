@@ -35,6 +35,19 @@ class TypedPath(click.Path):
 
 
 force_option = click.option("--force", is_flag=True, help="Replace what an earlier run wrote.")
+memory_option = click.option(
+    "--memory",
+    type=click.IntRange(200),
+    default=2_000,
+    metavar="MB",
+    help="The most that one learner's code may use.",
+)
+points_option = click.option(
+    "--points",
+    multiple=True,
+    metavar="ID=N",
+    help="What an exercise is worth, if not 1. Repeat it, or put commas between.",
+)
 
 
 def read_size(text: str) -> tuple[int, int]:

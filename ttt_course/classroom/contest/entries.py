@@ -3,8 +3,8 @@
 import re
 from pathlib import Path, PurePosixPath
 
+from ttt_course.classroom.cells import cells_of
 from ttt_course.classroom.learners import Learner
-from ttt_course.classroom.marking.assignment import code_cells
 
 KINDS = (".py", ".ipynb", ".json")
 
@@ -16,7 +16,8 @@ class Entries:
         self._function = function
 
     def topics(self, place: PurePosixPath, file: Path | str) -> list[str]:
-        return ["an agent"] * (self._defines_it(place, file) or place.suffix.lower() == ".json")
+        is_an_agent = self._defines_it(place, file) or place.suffix.lower() == ".json"
+        return ["an agent"] if is_an_agent else []
 
     def owner(self, name: str) -> str | None:
         stem = re.sub(r"(?<![a-z])(capstone|agent|player|entry)$", "", Path(name).stem, flags=re.I)
@@ -43,6 +44,12 @@ class Entries:
     def _defines_it(self, place: PurePosixPath, file: Path | str) -> bool:
         if isinstance(file, str) or place.suffix.lower() not in (".py", ".ipynb"):
             return False
-        code = code_cells(place, file) or [file.read_text(encoding="utf-8-sig", errors="replace")]
+        if place.suffix.lower() == ".py":
+            code = file.read_text(encoding="utf-8-sig", errors="replace")
+        else:
+            try:
+                code = "\n".join(cells_of(file).code)
+            except ValueError:
+                return False
         name = re.escape(self._function)
-        return bool(re.search(rf"^(def {name}\(|{name} *=)", "\n".join(code), re.MULTILINE))
+        return bool(re.search(rf"^(def {name}\(|{name} *=)", code, re.MULTILINE))

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from ttt.game import Game
 from ttt.games import DotsAndBoxes, Gravity, Misere, Nim
 from ttt.promises import require_rules
-from ttt.rules import Move, Position, Rules
-from ttt.spelling import spell
+from ttt.rules import Move, Position, Rules, listed
+from ttt.storage._names import name_of
 from ttt_course import own_code
 
 Size = tuple[int, int, int]  # rows, columns, and marks in a row
@@ -38,14 +38,28 @@ def game_called(typed: str, size: Size | None) -> Rules:
         try:
             game = game()
         except TypeError as error:
-            cure = f"make the game in {own[0]}, as `game = {own[1]}(...)`, and name that"
-            raise ValueError(f"{own[1]}() failed: {error}; {cure}") from None
+            advice = f"make the game in {own[0]}, as `game = {own[1]}(...)`, and name that"
+            raise ValueError(f"{own[1]}() failed: {error}; {advice}") from None
     if not isinstance(game, Rules):
         raise ValueError(f"{own[0]} has no game called {own[1]!r:.60}")
     require_rules(game)
     return game
 
 
-def in_order(game: Rules, state: Position) -> list[Move]:
-    """A move is sent as its place in this list, which is the same in every process."""
-    return sorted(game.moves(state), key=spell)
+def move_name(move: Move) -> str:
+    """The text that stands for a move between processes.
+
+    Its place among the moves would not do, since another process may list them in another order.
+    """
+    return name_of(move, in_full=True)
+
+
+def moves_by_name(game: Rules, state: Position) -> dict[str, Move]:
+    moves = listed(game.moves(state))
+    by_name = {move_name(move): move for move in moves}
+    if len(by_name) < len(set(moves)):
+        raise ValueError(
+            f"two of the moves {moves!r:.200} are written alike, so an entrant could not say which "
+            "it means; make each move a number, a text or a tuple of those"
+        )
+    return by_name

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,15 +22,18 @@ from ttt.rules import Move, Position, Rules
 from ttt_course.classroom import limits
 from ttt_course.classroom.archives import Files
 from ttt_course.classroom.contest import worker
-from ttt_course.classroom.contest.games import in_order
+from ttt_course.classroom.contest.games import move_name, moves_by_name
 
 LOADING = 60  # seconds for an entry's file to run, which do not count against a move
 LOOK = 0.1  # seconds between looks at its memory
-NO_BUDGET = ". It was written for a budget of calls: add --budget 2000"
 
 
 class ForfeitError(Exception):
     """Why an entrant made no legal move."""
+
+
+class StoppedError(ForfeitError):
+    """Its process crashed, or had to be stopped."""
 
 
 @dataclass
@@ -40,7 +43,7 @@ class Ours:
     policy: Policy
 
     def chances(
-        self, state: Position, line: Sequence[int], seed: int, asks: int = 1
+        self, state: Position, line: Sequence[Move], seed: int, asks: int = 1
     ) -> dict[Move, float]:
         return worker.mean_of_asks(self.game, self.policy, state, asks)
 
@@ -51,11 +54,8 @@ class Ours:
 class Entrant:
     """Its process starts when it is first asked, and again after it has had to be stopped."""
 
-    def __init__(
-        self, name: str, game: Rules, setting: Mapping[str, Any], seconds: float, megabytes: int
-    ) -> None:
-        self.name, self.game, self._setting = name, game, setting
-        self._seconds, self._megabytes = seconds, megabytes
+    def __init__(self, name: str, game: Rules, file: Path, terms: worker.Terms) -> None:
+        self.name, self.game, self.file, self._terms = name, game, file, terms
         self._process: subprocess.Popen[bytes] | None = None
         self._next_look = 0.0
 
@@ -70,23 +70,22 @@ class Entrant:
         )
         Thread(target=_pass_on, args=(self._process.stdout, self._replies), daemon=True).start()
         try:
-            self._request(self._setting, LOADING, "to load")
+            self._request([str(self.file), self._terms], LOADING, "to load")
         except ForfeitError:
             self.close()
             raise
 
     def chances(
-        self, state: Position, line: Sequence[int], seed: int, asks: int = 1
+        self, state: Position, line: Sequence[Move], seed: int, asks: int = 1
     ) -> dict[Move, float]:
-        """`line` leads to `state`, with each move as its place among the legal ones."""
+        """`line` has the moves that lead to `state`."""
         if not self._process:
             self.start()
-        chances = self._request([line, seed, asks], self._seconds * asks, "over a move").get(
-            "chances"
-        )
-        with suppress(TypeError, ValueError):
-            pairs = zip(in_order(self.game, state), chances, strict=True)  # type: ignore[arg-type]
-            found = {move: float(p) for move, p in pairs if p > 0}
+        legal = moves_by_name(self.game, state)
+        request = [[move_name(move) for move in line], seed, asks]
+        reply = self._request(request, self._terms.seconds * asks, "over a move")
+        with suppress(KeyError, TypeError, ValueError):
+            found = {legal[move]: float(p) for move, p in reply["chances"] if p > 0}
             if math.isclose(sum(found.values()), 1):
                 return found
         raise self._stopped("its process sent something that is not a move")
@@ -115,20 +114,22 @@ class Entrant:
                 reply = self._replies.get(timeout=min(left, LOOK))
             if reply is None or time.monotonic() > self._next_look:
                 self._next_look = time.monotonic() + 10 * LOOK
-                if limits.megabytes(self._process.pid) > self._megabytes:
-                    raise self._stopped(f"it used more than {self._megabytes:,} MB")
+                if limits.megabytes(self._process.pid) > self._terms.megabytes:
+                    raise self._stopped(f"it used more than {self._terms.megabytes:,} MB")
         try:
             answer = dict(json.loads(reply))
         except (TypeError, ValueError):
             raise self._stopped("its process crashed") from None
         if (error := answer.get("error")) is not None:
-            text = str(error)[:600]
-            raise ForfeitError(text + NO_BUDGET * ("attribute 'calls_left'" in text))
+            raise ForfeitError(str(error))
         return answer
 
-    def _stopped(self, why: str) -> ForfeitError:
+    def _stopped(self, why: str) -> StoppedError:
         self.close()
-        return ForfeitError(why)
+        return StoppedError(why)
+
+
+Player = Entrant | Ours
 
 
 def own_copy(files: Files, entry: Path, scratch: Path) -> Path:

@@ -1,30 +1,20 @@
-"""Every pair in both seats, and then each player's exact audit."""
+"""Every pair plays in both seats."""
 
 import random
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, partial
 from itertools import combinations
 from typing import NamedTuple
 
 from tqdm import tqdm
 
-from ttt.asking import ChangingAnswerError
-from ttt.evaluation import audit
 from ttt.exercises.arena import wilson
 from ttt.match import Match
 from ttt.policy import sample
-from ttt.reports import Audit
-from ttt.rules import OTHER, Move, Position, Rules
-from ttt_course.classroom.contest.games import in_order
-from ttt_course.classroom.contest.players import Entrant, ForfeitError, Ours
-
-Player = Entrant | Ours
+from ttt.rules import OTHER, Move, Rules
+from ttt_course.classroom.contest.players import ForfeitError, Player
 
 GROUP = 16  # entrants meet a group at a time, so that at most two groups have a process
-ASKS = 50  # in each position, for an estimate of a player that has luck of its own
-AUDITING = 60  # seconds for each player
 
 
 class Played(NamedTuple):
@@ -64,7 +54,8 @@ def round_robin(game: Rules, players: Sequence[Player], games: int, seed: int) -
     pairs = sorted(combinations(range(len(players)), 2), key=_groups)
     played, present = [], (0, 0)
     for pair in tqdm(pairs, "Playing", unit=" matches", leave=False, disable=None):
-        if present != (present := _groups(pair)):
+        if present != _groups(pair):
+            present = _groups(pair)
             for i, player in enumerate(players):
                 if i // GROUP not in present:
                     player.close()
@@ -87,16 +78,6 @@ def standings(count: int, played: Sequence[Played]) -> list[Standing]:
     return sorted(rows, key=lambda row: -row.score)
 
 
-def audits(game: Rules, players: Sequence[Player], seed: int) -> Iterator[Audit | str]:
-    """Or else why there is none. The audit is worked out here; an entrant only gives its moves."""
-    for player in tqdm(players, "Auditing", unit=" players", leave=False, disable=None):
-        try:
-            yield _audit(game, player, random.Random(seed))
-        except ForfeitError as error:
-            yield str(error)
-        player.close()
-
-
 def _groups(pair: tuple[int, int]) -> tuple[int, int]:
     return pair[0] // GROUP, pair[1] // GROUP
 
@@ -104,46 +85,12 @@ def _groups(pair: tuple[int, int]) -> tuple[int, int]:
 def _play(
     game: Rules, x: Player, o: Player, rng: random.Random
 ) -> tuple[tuple[Move, ...], str | None, str]:
-    match, line = Match(game), list[int]()
+    match, players = Match(game), {"X": x, "O": o}
     while not match.is_over:
         turn = game.turn(match.state)
         try:
-            chances = (x if turn == "X" else o).chances(match.state, line, rng.getrandbits(31))
+            chances = players[turn].chances(match.state, match.moves, rng.getrandbits(31))
         except ForfeitError as error:
             return tuple(match.moves), OTHER[turn], str(error)
-        move = sample(chances, rng)
-        line.append(in_order(game, match.state).index(move))
-        match.play(move)
+        match.play(sample(chances, rng))
     return tuple(match.moves), game.winner(match.state), ""
-
-
-def _audit(game: Rules, player: Player, rng: random.Random) -> Audit:
-    lines, deadline = _lines(game), time.monotonic() + AUDITING
-
-    def policy(state: Position, asks: int = 1) -> dict[Move, float]:
-        if time.monotonic() > deadline:
-            raise ForfeitError(f"asking it about every position takes more than {AUDITING} s")
-        try:
-            return player.chances(state, lines[state], rng.getrandbits(31), asks)
-        except ForfeitError as error:
-            board = game.format(state)
-            raise ForfeitError(
-                str(error) if board in str(error) else f"in {board} {error}"
-            ) from None
-
-    try:
-        return audit(game, policy)
-    except ChangingAnswerError:
-        estimate = cache(partial(policy, asks=ASKS))
-        vars(estimate)["is_estimate"] = True
-        return audit(game, estimate)
-
-
-@cache
-def _lines(game: Rules) -> dict[Position, tuple[int, ...]]:
-    """One way to reach each position."""
-    lines: dict[Position, tuple[int, ...]] = {game.start: ()}
-    for state in game.states():
-        for place, move in enumerate(in_order(game, state)):
-            lines.setdefault(game.play(state, move), (*lines[state], place))
-    return lines

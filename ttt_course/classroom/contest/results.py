@@ -1,24 +1,25 @@
-"""The contest as one page."""
+"""What the contest's page shows. templates/contest.html lays it out."""
 
-import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from statistics import fmean
+from string import ascii_uppercase
+from typing import NamedTuple
 
 from ttt.game import Game
 from ttt.match import Match
 from ttt.positions import mark_at
 from ttt.reports import Audit
 from ttt.rules import OTHER, Move, Position, Rules
-from ttt.table import percent
 from ttt.wording import in_words
-from ttt_course.classroom.contest.playing import ASKS, Played, Standing, standings
-from ttt_course.classroom.pages import Html, page, table, tag
+from ttt_course.classroom.contest.auditing import ASKS
+from ttt_course.classroom.contest.playing import Played, standings
+from ttt_course.classroom.pages import render
 
-SCRIPT = Path(__file__).with_name("viewer.js")
 WIDEST = 30  # players, for the table of every match
+KEPT = 5  # different games for each pair and seat. With more than WIDEST players, one is kept
+LETTERS = [*ascii_uppercase, *(letter * 2 for letter in ascii_uppercase)]
 
 
 @dataclass(frozen=True)
@@ -33,180 +34,139 @@ class Contest:
     left_out: Mapping[str, str]
 
 
-def results(contest: Contest) -> bytes:
-    viewer, rows = _Viewer(contest.game), standings(len(contest.names), contest.played)
-    sections = [
-        *_standings(contest, rows),
-        *_matches(contest, [row.player for row in rows]),
-        *_audits(contest, rows, viewer),
-        *_forfeits(contest, viewer),
-    ]
-    if contest.left_out:
-        why = table("Not entered", ["Learner", "Why"], contest.left_out.items())
-        sections += [tag("h2", "Not entered"), why]
-    kept: Counter[tuple[int, int]] = Counter()
-    for one in dict.fromkeys(contest.played):  # a game that was repeated is kept once
-        kept[one.x, one.o] += 1
-        if kept[one.x, one.o] <= (5 if len(rows) <= WIDEST else 1):
-            viewer.add(*_described(contest, one))
-    title = f"A contest of {in_words(contest.game)}"
-    script = SCRIPT.read_text(encoding="utf-8")
-    return page(
-        title,
-        *(tag("p", line) for line in contest.conditions),
-        *sections,
-        *viewer.html(),
-        script=script,
+class MatchRow(NamedTuple):
+    letter: str
+    name: str
+    scores: list[float | None]  # against each player, and None against itself
+
+
+class AuditRow(NamedTuple):
+    name: str
+    audit: Audit
+    defeats: dict[str, int]  # for each seat in which it can lose, the number of such a game
+
+
+class Forfeit(NamedTuple):
+    name: str
+    position: str
+    reason: str
+    game: int
+
+
+class Replays:
+    """The games to step through, by number. The page is given pictures, and needs no rules."""
+
+    def __init__(self, contest: Contest) -> None:
+        self._game, self._names = contest.game, contest.names
+        self._positions: dict[Position, int] = {}
+        self._games: dict[tuple[object, ...], int] = {}
+
+    def add(self, x: str, o: str, moves: Sequence[Move], ending: str, reason: str = "") -> int:
+        match, known = Match(self._game, moves=moves), self._positions
+        states = tuple(known.setdefault(state, len(known)) for state in match.states)
+        said = tuple(f"{self._game.turn(state)} plays {move}" for state, move, _ in match.plies())
+        return self._games.setdefault((x, o, states, said, ending, reason), len(self._games))
+
+    def add_played(self, one: Played) -> int:
+        if one.winner is None:
+            ending = "A draw"
+        elif one.forfeit:
+            ending = f"{OTHER[one.winner]} forfeits"
+        else:
+            ending = f"{one.winner} wins"
+        return self.add(self._names[one.x], self._names[one.o], one.moves, ending, one.forfeit)
+
+    def data(self) -> dict[str, object]:
+        """What viewer.js reads. A game that is not on a grid has no columns."""
+        game = self._game
+        if isinstance(game, Game):
+            columns = game.cols
+            pictures = ["".join(mark_at(s, c) or "." for c in game.cells) for s in self._positions]
+        else:
+            columns = 0
+            pictures = [game.format(state) for state in self._positions]
+        return {"columns": columns, "pictures": pictures, "games": list(self._games)}
+
+
+def page(contest: Contest) -> bytes:
+    table, replays = standings(len(contest.names), contest.played), Replays(contest)
+    order = [row.player for row in table]
+    audits, not_audited = _audits(contest, order, replays)
+    earliest_forfeits, other_forfeits = _forfeits(contest, replays)
+    for one in _games_to_keep(contest):
+        replays.add_played(one)
+    return render(
+        "contest.html",
+        title=f"A contest of {in_words(contest.game)}",
+        script="viewer.js",
+        contest=contest,
+        standings=table,
+        matches=_matches(contest, order) if len(order) <= WIDEST else [],
+        audits=audits,
+        not_audited=not_audited,
+        asks=ASKS,
+        earliest_forfeits=earliest_forfeits,
+        other_forfeits=other_forfeits,
+        replays=replays.data(),
     )
 
 
-def _standings(contest: Contest, rows: Sequence[Standing]) -> Iterator[Html]:
-    def line(row: Standing) -> list[object]:
-        (low, high), place = row.interval, 1 + sum(other.score > row.score for other in rows)
-        reach = tag("span", style=f"left:{low:.1%};width:{high - low:.1%}")
-        point = tag("span", class_="point", style=f"left:{row.score:.1%}")
-        return [
-            *(place, contest.names[row.player], f"{row.score:.3f}"),
-            tag("span", f"{low:.2f} to {high:.2f}", class_="whole"),
-            tag("span", reach, point, class_="range", aria_hidden="true"),
-            *(row.wins, row.draws, row.losses, row.forfeits),
-        ]
-
-    header = ["Place", "Player", "Score", "95% interval", "", "Wins", "Draws", "Losses", "Forfeits"]
-    yield tag("h2", "Standings")
-    yield table("Standings", header, map(line, rows))
-    yield _aside(
-        "A win scores 1, a draw ½, and a loss or a forfeit 0. The interval is Wilson's, for the "
-        "score against this field. It is cautious where games are drawn or a player has no luck."
-    )
-
-
-def _matches(contest: Contest, order: Sequence[int]) -> Iterator[Html]:
-    if len(order) > WIDEST:
-        return
+def _matches(contest: Contest, order: Sequence[int]) -> list[MatchRow]:
     scores = defaultdict(list)
     for one in contest.played:
         scores[one.x, one.o].append(one.score(one.x))
         scores[one.o, one.x].append(one.score(one.o))
-    letters = [chr(ord("A") + i % 26) * (1 + i // 26) for i in range(len(order))]
-    rows = [
-        [letter, contest.names[a], *(f"{fmean(scores[a, b]):.2f}" if a != b else "" for b in order)]
-        for letter, a in zip(letters, order, strict=True)
+    return [
+        MatchRow(letter, contest.names[a], [None if a == b else fmean(scores[a, b]) for b in order])
+        for letter, a in zip(LETTERS, order, strict=False)
     ]
-    yield tag("h2", "Matches")
-    yield table("Matches", ["", "Its score against", *letters], rows)
 
 
-def _audits(contest: Contest, order: Sequence[Standing], viewer: "_Viewer") -> Iterator[Html]:
-    yield tag("h2", "Exact audits")
+def _audits(
+    contest: Contest, order: Sequence[int], replays: Replays
+) -> tuple[list[AuditRow], list[tuple[str, str]]]:
+    """The audits; and each player that has none, with the reason."""
     if not contest.audits:
-        yield tag("p", "This game has too many positions for one.")
-        return
-    rows, failures = [], []
-    for name, report in ((contest.names[r.player], contest.audits[r.player]) for r in order):
-        if isinstance(report, str):
-            failures.append(tag("li", tag("b", name), " has no audit: ", _as_typed(report)))
+        return [], []
+    rows, not_audited = [], []
+    for player in order:
+        name, audit = contest.names[player], contest.audits[player]
+        if isinstance(audit, str):
+            not_audited.append((name, audit))
             continue
-        worst = []
-        for seat, found in (("X", report.as_x), ("O", report.as_o)):
-            watch = Html()
-            if found.losing_line:
-                x, o = (name, "its worst opponent")[:: 1 if seat == "X" else -1]
-                watch = viewer.button(x, o, found.losing_line, f"{OTHER[seat]} wins", "", name)
-            worst.append(tag("span", f"{percent(found.worst_loss)} ", watch, class_="whole"))
-        beaten = report.as_x.losing_line or report.as_o.losing_line
-        verdict = "yes" if report.unbeatable else "no" if beaten else "not proved"
-        rows.append([name, percent(report.as_x.win), percent(report.as_o.win), *worst, verdict])
-    header = [f"{what} as {seat}" for what in ("Wins", "Worst-case loss") for seat in "XO"]
-    yield table("Exact audits", ["Player", *header, "Unbeatable"], rows)
-    yield _aside(
-        "Wins are against the random player. The worst case is against an opponent who knows the "
-        f"policy. A figure that says “about” rests on {ASKS} asks in each position."
-    )
-    yield tag("ul", *failures)
+        defeats = {}
+        if line := audit.as_x.losing_line:
+            defeats["X"] = replays.add(name, "its worst opponent", line, "O wins")
+        if line := audit.as_o.losing_line:
+            defeats["O"] = replays.add("its worst opponent", name, line, "X wins")
+        rows.append(AuditRow(name, audit, defeats))
+    return rows, not_audited
 
 
-def _forfeits(contest: Contest, viewer: "_Viewer") -> Iterator[Html]:
-    found: dict[int, dict[Position, Played]] = defaultdict(dict)
-    for one in contest.played:
-        if one.forfeit:
-            state = Match(contest.game, moves=one.moves).state
-            found[one.o if one.winner == "X" else one.x].setdefault(state, one)
-    first, others = list[list[object]](), list[list[object]]()
-    for player, by_position in found.items():
-        for i, (state, one) in enumerate(
-            sorted(by_position.items(), key=lambda p: len(p[1].moves))
-        ):
-            watch = viewer.button(*_described(contest, one), contest.names[player])
-            position = tag("pre", contest.game.format(state).replace("/", "\n"))
-            row = [contest.names[player], position, _as_typed(one.forfeit), watch]
-            (others if i else first).append(list(row))
-    header = ["Player", "Position", "What happened", "The game"]
-    if first:
-        yield tag("h2", "Forfeits")
-        yield table("Each player's earliest forfeit", header, first)
-    if others:
-        summary = tag(
-            "summary", f"The other positions in which a game was forfeited: {len(others):,}"
-        )
-        yield tag("details", summary, table("The other forfeits", header, others))
+def _forfeits(contest: Contest, replays: Replays) -> tuple[list[Forfeit], list[Forfeit]]:
+    """Each player's earliest forfeit; and one for each other position in which it made any."""
+    by_player: dict[int, dict[Position, Forfeit]] = defaultdict(dict)
+    forfeited = [one for one in contest.played if one.forfeit]
+    for one in sorted(forfeited, key=lambda one: len(one.moves)):
+        loser = one.o if one.winner == "X" else one.x
+        state = Match(contest.game, moves=one.moves).state
+        if state not in by_player[loser]:
+            position = contest.game.format(state).replace("/", "\n")
+            game = replays.add_played(one)
+            by_player[loser][state] = Forfeit(contest.names[loser], position, one.forfeit, game)
+    earliest, others = [], []
+    for forfeits in by_player.values():
+        first, *rest = forfeits.values()
+        earliest.append(first)
+        others += rest
+    return earliest, others
 
 
-def _described(contest: Contest, one: Played) -> tuple[str, str, Sequence[Move], str, str]:
-    ending = f"{one.winner} wins" if one.winner else "A draw"
-    ending = f"{OTHER[one.winner or 'X']} forfeits" if one.forfeit else ending
-    return contest.names[one.x], contest.names[one.o], one.moves, ending, one.forfeit
-
-
-def _aside(text: str) -> Html:
-    return tag("p", text, class_="aside")
-
-
-def _as_typed(text: str) -> Html:
-    return tag("span", text, style="white-space:pre-wrap")
-
-
-class _Viewer:
-    """The games to step through. Each position is written once, so the page needs no rules."""
-
-    def __init__(self, game: Rules) -> None:
-        self._game, self._positions = game, dict[Position, int]()
-        self._games: dict[str, int] = {}
-
-    def add(self, x: str, o: str, moves: Sequence[Move], ending: str, why: str) -> int:
-        match, seen = Match(self._game, moves=moves), self._positions
-        states = [seen.setdefault(state, len(seen)) for state in match.states]
-        said = [f"{self._game.turn(state)} plays {move}" for state, move, _ in match.plies()]
-        record = json.dumps([x, o, states, said, ending, why], separators=(",", ":"))
-        return self._games.setdefault(record, len(self._games))
-
-    def button(
-        self, x: str, o: str, moves: Sequence[Move], ending: str, why: str, loser: str
-    ) -> Html:
-        number = self.add(x, o, moves, ending, why)
-        return tag(
-            "button", "Watch", data_game=number, data_player=loser, aria_label=f"Watch {loser} lose"
-        )
-
-    def html(self) -> Iterator[Html]:
-        game, columns = self._game, 0
-        pictures = [game.format(state) for state in self._positions]
-        if isinstance(game, Game):
-            columns = game.cols
-            pictures = ["".join(mark_at(s, c) or "." for c in game.cells) for s in self._positions]
-        games = ",".join(self._games)
-        data = f'{{"columns":{columns},"pictures":{json.dumps(pictures)},"games":[{games}]}}'
-        steps = [tag("button", step, id=step.lower()) for step in ("Start", "Back", "Next", "End")]
-        choices = [tag("label", f"{c} ", tag("select", id=c.lower())) for c in ("Player", "Game")]
-        yield tag(
-            "section",
-            tag("h2", "Games"),
-            tag("noscript", "Stepping through the games needs JavaScript."),
-            tag("div", *choices, class_="controls"),
-            tag("div", id="position", role="img"),
-            tag("div", *steps, class_="controls"),
-            tag("p", id="caption", aria_live="polite", style="white-space:pre-wrap"),
-            _aside("After a button, the left and right arrow keys step too."),
-            id="viewer",
-        )
-        yield tag("script", Html(data.replace("<", r"\u003c")), id="data", type="application/json")
+def _games_to_keep(contest: Contest) -> list[Played]:
+    most = KEPT if len(contest.names) <= WIDEST else 1
+    kept, count = [], Counter[tuple[int, int]]()
+    for one in dict.fromkeys(contest.played):  # a game that was repeated is kept once
+        count[one.x, one.o] += 1
+        if count[one.x, one.o] <= most:
+            kept.append(one)
+    return kept

@@ -1,7 +1,8 @@
 """From the hand-ins to the page."""
 
 import tempfile
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -15,23 +16,27 @@ from ttt.table import Table
 from ttt_course import own_code
 from ttt_course import players as named
 from ttt_course.classroom.archives import files_in
+from ttt_course.classroom.contest import results
+from ttt_course.classroom.contest.auditing import audits
 from ttt_course.classroom.contest.entries import Entries
 from ttt_course.classroom.contest.games import game_called
-from ttt_course.classroom.contest.players import Entrant, ForfeitError, Ours, own_copy
-from ttt_course.classroom.contest.playing import GROUP, Player, audits, round_robin, standings
-from ttt_course.classroom.contest.programs import skipped_training
-from ttt_course.classroom.contest.results import Contest, results
-from ttt_course.classroom.learners import learners
+from ttt_course.classroom.contest.players import Entrant, ForfeitError, Ours, Player, own_copy
+from ttt_course.classroom.contest.playing import GROUP, round_robin, standings
+from ttt_course.classroom.contest.results import Contest
+from ttt_course.classroom.contest.training import skipped_training
+from ttt_course.classroom.contest.worker import Terms
+from ttt_course.classroom.learners import Learner, learners
 from ttt_course.outputs import require_free
-from ttt_course.terminal import printable, say
+from ttt_course.terminal import printable
 
 MOST = 250  # entrants
 
 
 def contest(
     folder: Path,
+    *,
     rules: str,
-    game: Game | None,
+    size: tuple[int, int, int] | None,
     against: Sequence[str],
     games: int,
     seconds: float,
@@ -42,69 +47,74 @@ def contest(
     seed: int,
     out: Path,
     force: bool,
-) -> None:
-    """`game` carries only the size that was asked for."""
+    tell: Callable[[str], None],
+) -> Contest:
+    """Play the contest, and write its page. `tell` gets the remarks on the entries, before play."""
     if games % 2:
         raise ValueError(f"--games must be even, so that each side begins as often; got {games}")
-    size = (game.rows, game.cols, game.k) if game else None
-    chosen, entries = game_called(rules, size), Entries(function)
-    setting = {"game": rules, "size": size, "function": function, "budget": budget}
-    setting["board"] = board
-    if board in ON_A_GRID and not isinstance(chosen, Game):
-        raise ValueError(f"--board {board} needs a grid of cells, and {chosen} has none")
+    game = game_called(rules, size)
+    if board in ON_A_GRID and not isinstance(game, Game):
+        raise ValueError(f"--board {board} needs a grid of cells, and {game} has none")
     require_free([out], force)
+    terms = Terms(rules, size, function, board, budget, seconds, memory)
+    not_entries = [out, own[0]] if (own := own_code.find(rules)) else [out]
+
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
-        files = files_in(folder, scratch, [out, own[0]] if (own := own_code.find(rules)) else [out])
-        found, remarks = learners(files, folder.resolve().name, entries)
+        files = files_in(folder, scratch, not_entries)
+        found, remarks = learners(files, folder.resolve().name, Entries(function))
         if not 0 < len(found) <= MOST:
             raise ValueError(
                 f"a contest takes from 1 to {MOST} entrants; {folder} has {len(found)}"
             )
-        ours, players, left_out = _ours(against, chosen), list[Player](), {}
-        for learner in tqdm(found, "Loading", unit=" entrants", leave=False, disable=None):
-            try:
-                file = own_copy(learner.files, entries.of(learner), scratch)
-                entry = setting | {"file": file.name, "folder": str(file.parent)}
-                entrant = Entrant(learner.label, chosen, entry, seconds, memory)
-                stack.callback(entrant.close)
-                entrant.start()
-                players.append(entrant)
-                remarks += [
-                    f"{learner.label}: `{line}` was not run, and may be its training."
-                    for line in skipped_training(file, function)[:1]
-                ]
-                if len(players) > GROUP:
-                    entrant.close()
-            except (ForfeitError, OSError, ValueError) as error:
-                left_out[learner.label] = str(error)
+        ours = _ours(against, game)
+        entrants, left_out = _load(found, game, terms, scratch, stack)
+        for entrant in entrants:
+            if lines := skipped_training(entrant.file, function):
+                remark = f"`{lines[0]}` was not run, and may be its training."
+                remarks.append(f"{entrant.name}: {remark}")
         for remark in remarks + [f"Not entered: {name}: {why}" for name, why in left_out.items()]:
-            say(printable(remark))
-        if not players or len(players := players + ours) < 2:
+            tell(remark)
+        players: list[Player] = [*entrants, *ours]
+        if not entrants or len(players) < 2:
             raise ValueError("a contest needs two players, and at least one of them an entrant")
-        played = round_robin(chosen, players, games, seed)
-        audited = list(audits(chosen, players, seed)) if is_small(chosen) else []
+        played = round_robin(game, players, games, seed)
+        audited = list(audits(game, players, seed)) if is_small(game) else []
 
-    allowed = f"{seconds:g} s" + f" and {budget or 0:,} calls of play" * bool(budget)
-    conditions = (
-        f"Each pair played {games:,} games, half in each seat, with seed {seed}. "
-        f"An entrant had {allowed} for each move, and the course's own players had no limit."
-    )
+    conditions = [_conditions(terms, games, seed), *remarks]
     names = _distinct([player.name for player in players])
-    write_atomically(
-        out, results(Contest(chosen, [conditions, *remarks], names, played, audited, left_out))
-    )
-    rows = [
-        [
-            printable(names[r.player]),
-            f"{r.score:.3f}",
-            "{:.2f} to {:.2f}".format(*r.interval),
-            r.forfeits,
-        ]
-        for r in standings(len(players), played)
-    ]
-    say(repr(Table(["Player", "Score", "95% interval", "Forfeits"], rows)))
-    say(f"Wrote {printable(out)}.")
+    finished = Contest(game, conditions, names, played, audited, left_out)
+    write_atomically(out, results.page(finished))
+    return finished
+
+
+def as_text(contest: Contest) -> str:
+    """The standings, for a terminal."""
+    rows = []
+    for row in standings(len(contest.names), contest.played):
+        name, (low, high) = printable(contest.names[row.player]), row.interval
+        rows.append([name, f"{row.score:.3f}", f"{low:.2f} to {high:.2f}", row.forfeits])
+    return repr(Table(["Player", "Score", "95% interval", "Forfeits"], rows))
+
+
+def _load(
+    found: Sequence[Learner], game: Rules, terms: Terms, scratch: Path, stack: ExitStack
+) -> tuple[list[Entrant], dict[str, str]]:
+    """The entrants that load, which `stack` will close; and why each of the others does not."""
+    entrants, left_out = [], {}
+    for learner in tqdm(found, "Loading", unit=" entrants", leave=False, disable=None):
+        try:
+            file = own_copy(learner.files, Entries(terms.function).of(learner), scratch)
+            entrant = Entrant(learner.label, game, file, terms)
+            stack.callback(entrant.close)
+            entrant.start()
+        except (ForfeitError, OSError, ValueError) as error:
+            left_out[learner.label] = str(error)
+            continue
+        entrants.append(entrant)
+        if len(entrants) > GROUP:
+            entrant.close()
+    return entrants, left_out
 
 
 def _ours(against: Sequence[str], game: Rules) -> list[Ours]:
@@ -114,6 +124,20 @@ def _ours(against: Sequence[str], game: Rules) -> list[Ours]:
     return [Ours(f"{who.name} (ours)", game, agent) for who, agent in agents.items()]
 
 
+def _conditions(terms: Terms, games: int, seed: int) -> str:
+    allowed = f"{terms.seconds:g} s"
+    if terms.budget:
+        allowed += f" and {terms.budget:,} calls of play"
+    return (
+        f"Each pair played {games:,} games, half in each seat, with seed {seed}. "
+        f"An entrant had {allowed} for each move, and the course's own players had no limit."
+    )
+
+
 def _distinct(names: Sequence[str]) -> list[str]:
-    before = (names[:i].count(name) for i, name in enumerate(names))
-    return [name + f" #{n + 1}" * (n > 0) for name, n in zip(names, before, strict=True)]
+    """A name that comes again is numbered."""
+    distinct, count = [], Counter[str]()
+    for name in names:
+        count[name] += 1
+        distinct.append(name if count[name] == 1 else f"{name} #{count[name]}")
+    return distinct

@@ -9,7 +9,7 @@ import sys
 from collections import defaultdict
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ttt.agents import Agent
 from ttt.asking import ask, require_policy
@@ -17,41 +17,54 @@ from ttt.policy import Policy, as_policy
 from ttt.rules import Move, Position, Rules
 from ttt.storage import load
 from ttt_course import own_code
-from ttt_course.classroom.contest.games import game_called, in_order
-from ttt_course.classroom.contest.programs import program_of
-from ttt_course.classroom.excerpt import needed
+from ttt_course.classroom.contest.games import Size, game_called, move_name, moves_by_name
+from ttt_course.classroom.excerpt import needed, program_of
 
 FORMS = "choose(game, state, rng), choose(game, state) or choose(board)"
+LONGEST = 600  # characters of an error's message
+
+
+class Terms(NamedTuple):
+    """What is the same for every entrant, as the command's options give it."""
+
+    game: str
+    size: Size | None
+    function: str
+    board: str | None
+    budget: int | None
+    seconds: float
+    megabytes: int
 
 
 def main() -> None:
-    """The first request names the game and the entry. Each later one has the moves so far."""
+    """The first request has the entry's file and the terms. Each later one has the moves so far."""
     requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w", buffering=1)
     for stream in (0, 1):  # what the entrant prints or reads must not get into the conversation
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
-    setting, rng = json.loads(next(requests)), random.Random()
-    game = game_called(setting.pop("game"), setting.pop("size"))
-    os.chdir(setting.pop("folder"))
+    file, fields = json.loads(next(requests))
+    path, terms, rng = Path(file), Terms(*fields), random.Random()
+    game = game_called(terms.game, terms.size)
+    os.chdir(path.parent)
     random.seed(0)
     try:
-        policy = _entry(game, rng, **setting)
+        policy = _entry(Path(path.name), game, terms, rng)
     except Exception as error:
-        print(json.dumps({"error": str(error)}), file=replies)
+        print(json.dumps({"error": _described(error)}), file=replies)
         return
     print("{}", file=replies)
     for line, seed, asks in map(json.loads, requests):
         state = game.start
-        for place in line:
-            state = game.play(state, in_order(game, state)[place])
+        for move in line:
+            state = game.play(state, moves_by_name(game, state)[move])
         rng.seed(seed)
         random.seed(seed + 1)
         if numpy := sys.modules.get("numpy"):
             numpy.random.seed(seed)
         try:
             chances = mean_of_asks(game, policy, state, asks)
-            reply: Any = {"chances": [chances.get(move, 0) for move in in_order(game, state)]}
+            reply: Any = {"chances": [[move_name(move), p] for move, p in chances.items()]}
         except Exception as error:
-            reply = {"error": str(error)}
+            reply = {"error": _described(error)}
         print(json.dumps(reply), file=replies)
 
 
@@ -63,10 +76,15 @@ def mean_of_asks(game: Rules, policy: Policy, state: Position, asks: int) -> dic
     return dict(total)
 
 
-def _entry(
-    game: Rules, rng: random.Random, file: str, function: str, board: str | None, budget: int | None
-) -> Policy:
-    path = Path(file)
+def _described(error: Exception) -> str:
+    message, cause = str(error)[:LONGEST], error.__cause__
+    if isinstance(cause, AttributeError) and cause.name == "calls_left":
+        return f"{message}. It was written for a budget of calls: add --budget 2000"
+    return message
+
+
+def _entry(path: Path, game: Rules, terms: Terms, rng: random.Random) -> Policy:
+    function = terms.function
     if path.suffix.lower() == ".json":
         return load(path, game=game)
     names = own_code.run(path) if path.suffix.lower() == ".py" else _notebook(path, function)
@@ -81,13 +99,13 @@ def _entry(
     if count not in (1, 2, 3):
         raise ValueError(f"its function must be {FORMS}")
     if count == 1:
-        return own_code.adapted(game, choose, board)
-    if not budget:
+        return own_code.adapted(game, choose, terms.board)
+    if not terms.budget:
         return as_policy(game, wraps(choose)(lambda state: choose(*(game, state, rng)[:count])))
     from ttt.exercises import Arena  # here, since it is slow to import
 
-    metered = wraps(choose)(lambda rules, state, _: choose(*(rules, state, rng)[:count]))
-    return Arena(game, budget=budget).player(metered)
+    within_budget = wraps(choose)(lambda rules, state, _: choose(*(rules, state, rng)[:count]))
+    return Arena(game, budget=terms.budget).player(within_budget)
 
 
 def _notebook(path: Path, function: str) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import ast
 import re
-import tokenize
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Real
 from pathlib import Path
@@ -13,7 +12,7 @@ from ttt.exercises.comparing import same
 from ttt.exercises.homework import examples_of
 from ttt.exercises.outcome import is_big
 from ttt_course import own_code
-from ttt_course.classroom.excerpt import Statement, needed, statements
+from ttt_course.classroom.excerpt import Statement, needed, program_of, statements
 from ttt_course.classroom.homework.literals import Writer
 
 SHOWN = 8  # the most cases of one exercise that learners see
@@ -27,11 +26,13 @@ class Homework:
         if file.suffix.lower() != ".py":
             raise ValueError(f"{file} must be the Python file that holds your exercises")
         self.name, self._variables = file.stem, own_code.run(file)
-        self._program = list(_with_its_neighbours(file, {file.stem}))
+        self._program = list(_with_imported_files(file, {file.stem}))
         self.exercises = _exercises(self._variables.values(), file)
         self._require_one_meaning(file)
-        self._worked = {name: examples_of(one) for name, one in self.exercises.items()}
-        self.marking = {name: "\n".join(self._code({name: e})) for name, e in self._worked.items()}
+        self._examples = {name: examples_of(one) for name, one in self.exercises.items()}
+        self.marking = {
+            name: "\n".join(self._code({name: e})) for name, e in self._examples.items()
+        }
         for exercise in self.exercises.values():
             self._try(exercise)
 
@@ -50,7 +51,7 @@ class Homework:
 
     def for_learners(self) -> tuple[str, str]:
         """The code that the stubs and examples need; and the code that defines `EXAMPLES`."""
-        return self._code({name: _a_few(examples) for name, examples in self._worked.items()})
+        return self._code({name: _a_few(examples) for name, examples in self._examples.items()})
 
     def solution(self, name: str) -> str:
         """That function, and all that it needs."""
@@ -66,7 +67,7 @@ class Homework:
         )
         self._require_no_secret(taken)
         imports = ["from ttt.exercises import Examples, check", *sorted(writer.imports)]
-        table = "\n".join([*writer.tables, "EXAMPLES = {", *entries, "}"])
+        table = "\n".join([*writer.definitions, "EXAMPLES = {", *entries, "}"])
         if len(table) > LONGEST:
             limit = f"{LONGEST // 10**6} MB"
             raise ValueError(f"the cases of {', '.join(examples)} come to over {limit}; use fewer")
@@ -132,24 +133,22 @@ def _exercises(values: Iterable[object], file: Path) -> dict[str, Exercise]:
     return found
 
 
-def _with_its_neighbours(file: Path, seen: set[str]) -> Iterator[Statement]:
+def _with_imported_files(file: Path, seen: set[str]) -> Iterator[Statement]:
     """A file beside it that it imports from is taken in, since learners will not have that file."""
-    with tokenize.open(file) as opened:
-        source = opened.read()
-    for statement in statements(source):
+    for statement in program_of(file):
         match statement.node:
             case ast.ImportFrom(str(module), names) if (file.parent / f"{module}.py").is_file():
                 if module not in seen:
                     seen.add(module)
-                    yield from _with_its_neighbours(file.with_name(f"{module}.py"), seen)
+                    yield from _with_imported_files(file.with_name(f"{module}.py"), seen)
                 yield from statements(
                     "\n".join(f"{n.asname} = {n.name}" for n in names if n.asname)
                 )
             case ast.Import(names) if own := [
                 n.name for n in names if (file.parent / f"{n.name}.py").is_file()
             ]:
-                cure = f"write `from {own[0]} import NAME`, and what is needed will be copied"
-                raise ValueError(f"learners will not have {own[0]}.py; in {file.name}, {cure}")
+                advice = f"write `from {own[0]} import NAME`, and what is needed will be copied"
+                raise ValueError(f"learners will not have {own[0]}.py; in {file.name}, {advice}")
             case ast.Import(names):
                 yield from statements("\n".join(f"import {ast.unparse(n)}" for n in names))
             case ast.ImportFrom(module, names) if module != "__future__":
@@ -165,25 +164,29 @@ def _is_import(statement: Statement) -> bool:
 
 def _a_few(examples: Examples) -> Examples:
     """The simplest case, one to show each diagnosis, and a spread; but never more than half."""
-    count, slips = len(examples.cases), examples.diagnoses
-    telling = [
-        next(i for i, (_, right) in enumerate(examples.cases) if not same(answers[i], right))
-        for answers in slips.values()
-    ]
+    count, right = len(examples.cases), [answer for _, answer in examples.cases]
+    first_wrong = {
+        advice: next(i for i in range(count) if not same(answers[i], right[i]))
+        for advice, answers in examples.diagnoses.items()
+    }
     spread = [count * i // SHOWN for i in range(SHOWN)]
-    shown = sorted([*dict.fromkeys([0, *telling, *spread])][: min(SHOWN, count // 2)])
+    preferred = list(dict.fromkeys([0, *first_wrong.values(), *spread]))
+    shown = sorted(preferred[: min(SHOWN, count // 2)])
     visible = {
         advice: [answers[i] for i in shown]
-        for (advice, answers), first in zip(slips.items(), telling, strict=True)
-        if first in shown
+        for advice, answers in examples.diagnoses.items()
+        if first_wrong[advice] in shown
     }
     return Examples(examples.header, [examples.cases[i] for i in shown], visible, examples.game)
 
 
 def _written(examples: Examples, writer: Writer) -> str:
     cases = "".join(f"\n        {writer.write(case)}," for case in examples.cases)
-    slips = (f"{a!r}: [{', '.join(map(writer.write, w))}]" for a, w in examples.diagnoses.items())
-    rest = f"{{{', '.join(slips)}}}, {writer.write(examples.game)}"
+    diagnoses = ", ".join(
+        f"{advice!r}: [{', '.join(map(writer.write, answers))}]"
+        for advice, answers in examples.diagnoses.items()
+    )
+    rest = f"{{{diagnoses}}}, {writer.write(examples.game)}"
     return f"Examples({examples.header!r}, [{cases}\n    ], {rest})"
 
 

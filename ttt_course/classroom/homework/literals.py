@@ -15,20 +15,20 @@ PUBLIC = ("ttt", "ttt.games", "ttt.agents")
 
 
 class Writer:
-    """Keeps what its writing relies on: `imports`, big `tables`, and the `names` of the program."""
+    """Keeps what its writing relies on: `imports`, `definitions`, and the program's `names`."""
 
     def __init__(self, variables: Mapping[str, object], own: Set[str]) -> None:
         self._variables = {id(value): name for name, value in variables.items()}
         self._own, self._tables = own, dict[int, str]()
-        self.imports, self.names, self.tables = set[str](), set[str](), list[str]()
+        self.imports, self.names, self.definitions = set[str](), set[str](), list[str]()
 
     def write(self, value: Any) -> str:
         if not is_big(value):
             return self._write(value)
         if id(value) not in self._tables:  # many cases may share it
-            text, name = self._write(value), f"_table_{len(self.tables) + 1}"
+            text, name = self._write(value), f"_table_{len(self._tables) + 1}"
             self._tables[id(value)] = name
-            self.tables.append(f"{name} = {text}")
+            self.definitions.append(f"{name} = {text}")
         return self._tables[id(value)]
 
     def _write(self, value: Any) -> str:
@@ -45,7 +45,7 @@ class Writer:
             case tuple() if hasattr(value, "_fields"):
                 return f"{self._kind(value)}({self._each(value)})"
             case tuple():
-                return f"({self._each(value)}{',' * (len(value) == 1)})"
+                return f"({self._each(value)},)" if len(value) == 1 else f"({self._each(value)})"
             case list():
                 return f"[{self._each(value)}]"
             case set() | frozenset():
@@ -73,8 +73,20 @@ class Writer:
     def _kind(self, value: object) -> str:
         kind, name = type(value), type(value).__name__
         homes = [m for m in PUBLIC if getattr(importlib.import_module(m), name, None) is kind]
-        if name in self._own and not homes:
+        if homes:
+            self.imports.add(f"from {homes[0]} import {name}")
+        elif name in self._own:
             self.names.add(name)
+        elif _is_internal(kind) and isinstance(value, tuple):
+            # The notebook gets a class of its own, since a later release may move this one.
+            self.imports.add("from collections import namedtuple")
+            definition = f"{name} = namedtuple({name!r}, {vars(kind)['_fields']!r})"
+            if definition not in self.definitions:
+                self.definitions.append(definition)
         else:
-            self.imports.add(f"from {[*homes, kind.__module__][0]} import {name}")
+            self.imports.add(f"from {kind.__module__} import {name}")
         return name
+
+
+def _is_internal(kind: type) -> bool:
+    return kind.__module__.startswith("ttt.") and not kind.__module__.startswith("ttt.games.")

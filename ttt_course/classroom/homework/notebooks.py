@@ -73,8 +73,9 @@ def _opening(homework: Homework) -> list[nbformat.NotebookNode]:
 
 
 def _prompt(homework: Homework, name: str, points: Mapping[str, float]) -> nbformat.NotebookNode:
-    worth = f" ({points[name]:g} point{'s' * (points[name] != 1)})" * (set(points.values()) != {1})
-    heading = f"## {list(homework.exercises).index(name) + 1}. `{name}`{worth}"
+    heading = f"## {list(homework.exercises).index(name) + 1}. `{name}`"
+    if set(points.values()) != {1}:
+        heading += " (1 point)" if points[name] == 1 else f" ({points[name]:g} points)"
     cell: nbformat.NotebookNode = new_markdown_cell(
         f"{heading}\n\n{homework.exercises[name].prompt}"
     )
@@ -93,7 +94,8 @@ def _with_its_solution(homework: Homework, name: str) -> str:
     lines = text.split("\n")
     at = body[0].lineno - 1 if body else function.end_lineno or 0
     if body and (before := lines[at][: body[0].col_offset]).strip():  # as in `def f(x): ...`
-        lines[at : (at := at + 1)] = [before.rstrip(), "    " + lines[at - 1].removeprefix(before)]
+        lines[at : at + 1] = [before.rstrip(), "    " + lines[at].removeprefix(before)]
+        at += 1
     solution = textwrap.indent(homework.solution(name), "    ")
     arguments = ", ".join(argument.arg for argument in function.args.args)
     region = SOLUTION.format(name=name, solution=solution, arguments=arguments)

@@ -2,6 +2,7 @@
 
 import importlib.metadata
 import importlib.util
+import re
 import shutil
 import subprocess
 import sys
@@ -13,16 +14,6 @@ import ttt
 from ttt_course.classroom.homework.homework import Homework
 
 PACKAGE = Path(ttt.__file__).resolve().parent
-NEEDED = (
-    "attrs",
-    "gymnasium",
-    "ipywidgets",
-    "matplotlib",
-    "numpy",
-    "pettingzoo",
-    "threadpoolctl",
-    "tqdm",
-)
 TEST = """from otter.test_files import test_case
 
 OK_FORMAT = False
@@ -55,11 +46,17 @@ def bundle(homework: Homework, points: Mapping[str, float]) -> bytes:
             (tests / f"{name}.py").write_text(test, encoding="utf-8")
         left_out = shutil.ignore_patterns("__pycache__")
         shutil.copytree(PACKAGE, Path(scratch, "ttt"), ignore=left_out)
-        pins = "\n".join(f"{name}=={importlib.metadata.version(name)}" for name in NEEDED)
-        Path(scratch, "requirements.txt").write_text(pins, encoding="utf-8")
+        Path(scratch, "requirements.txt").write_text(_requirements(), encoding="utf-8")
         python = f"--python-version={sys.version_info.major}.{sys.version_info.minor}"
         command = [sys.executable, "-m", "otter", "generate", python, "ttt"]
         done = subprocess.run(command, cwd=scratch, capture_output=True, text=True)
         if done.returncode:
             raise ValueError(f"otter could not make the bundle: {done.stderr.strip()[-300:]}")
         return Path(scratch, "autograder.zip").read_bytes()
+
+
+def _requirements() -> str:
+    """What the library needs, as installed here. What it can do without has a marker, after `;`."""
+    needs = [need for need in importlib.metadata.requires("ttt-course") or [] if ";" not in need]
+    names = [re.split("[<>=~![]", need)[0] for need in needs]
+    return "\n".join(f"{name}=={importlib.metadata.version(name)}" for name in names)

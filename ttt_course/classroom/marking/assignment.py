@@ -3,16 +3,14 @@
 import difflib
 import re
 from collections.abc import Collection, Sequence
-from functools import cache
 from pathlib import Path, PurePosixPath
 
 from ttt.exercises.catalogue import find, normalise
-from ttt.storage.files import read_json
 from ttt_course.answers import EXERCISES, LESSONS, PROJECTS
+from ttt_course.classroom.cells import Cells, cells_if_a_notebook, cells_of
 from ttt_course.classroom.homework.homework import Homework
 from ttt_course.lab.contents import COURSE
 
-LIMIT = 100  # MB
 CHECK = re.compile(r"""^[^#\n]*\bcheck\(\s*(?:id\s*=\s*)?["']([^"'\n]+)["']""", re.MULTILINE)
 HOMEWORK_CHECK = re.compile(r"""^[^#\n]*\bcheck\(\s*EXAMPLES\[["'](\w+)""", re.MULTILINE)
 DEFINITION = re.compile(r"^def (\w+)\(", re.MULTILINE)
@@ -22,7 +20,7 @@ NAMES["capstone"] = "capstone"
 MARKS = {number: [id for id in EXERCISES if id[:2] == number] for number in LESSONS} | {
     id: [f"{id}/{n}" for n in range(1, len(p.milestones) + 1)] for id, p in PROJECTS.items()
 }
-OWN = "homework"
+HOMEWORK = "homework"
 HELPERS = (".py", ".npy", ".npz")
 
 
@@ -36,19 +34,31 @@ class Assignment:
             {_key(one) for text in lessons for one in text.split(",") if one.strip()}
         )
         if homework:
-            self.marks[OWN], self._names[OWN] = list(homework.exercises), homework.name
-            self.asked.append(OWN)
+            self.marks[HOMEWORK], self._names[HOMEWORK] = list(homework.exercises), homework.name
+            self.asked.append(HOMEWORK)
         self._patterns = {key: _pattern(name) for key, name in self._names.items()}
-        self._patterns = dict(sorted(self._patterns.items(), key=lambda item: item[0] != OWN))
+        self._patterns = dict(sorted(self._patterns.items(), key=lambda item: item[0] != HOMEWORK))
 
     def title(self, key: str) -> str:
-        return f"lesson {key}" if key in LESSONS else self._names[key] if key == OWN else key
+        if key in LESSONS:
+            return f"lesson {key}"
+        return self._names[key] if key == HOMEWORK else key
+
+    def heading(self, keys: Sequence[str]) -> str:
+        """For a page or a gradebook, such as "Lesson 02, 03, project-mcts"."""
+        lessons = [key for key in keys if key in LESSONS]
+        titles = [f"lesson {', '.join(lessons)}"] if lessons else []
+        titles += [self.title(key) for key in keys if key not in LESSONS]
+        heading = ", ".join(titles) or "nothing marked"
+        return heading[0].upper() + heading[1:]
 
     def function(self, column: str) -> str:
         """What the notebook calls the answer."""
-        return column if column in self.marks.get(OWN, ()) else find(column.partition("/")[0]).name
+        if column in self.marks.get(HOMEWORK, ()):
+            return column
+        return find(column.partition("/")[0]).name
 
-    def own_among(self, columns: Collection[str]) -> dict[str, tuple[str, str]]:
+    def homework_among(self, columns: Collection[str]) -> dict[str, tuple[str, str]]:
         """For each of the instructor's exercises: the code that defines its cases, and its stub."""
         if not (own := self.homework):
             return {}
@@ -65,7 +75,7 @@ class Assignment:
         """The exercises for which the notebook calls `check`."""
         code = "\n".join(cells)
         ours = {normalise(id) for id in CHECK.findall(code)} & {*EXERCISES, *PROJECTS}
-        return ours | set(HOMEWORK_CHECK.findall(code)) & set(self.marks.get(OWN, ()))
+        return ours | set(HOMEWORK_CHECK.findall(code)) & set(self.marks.get(HOMEWORK, ()))
 
     def held(self, name: str, cells: Sequence[str]) -> tuple[list[str], list[str]]:
         """The lessons that a notebook holds, and those from which it has only a stray `check`."""
@@ -87,10 +97,14 @@ class Assignment:
         return sorted(whole), [key for key in likely if key not in whole and count(key)]
 
     def topics(self, place: PurePosixPath, file: Path | str) -> list[str]:
-        cells = code_cells(place, file)
-        if isinstance(cells, list):
-            return self.held(place.name, cells)[0] or ["unknown"]
-        return [(self.named(place.name) or ["unknown"])[0]] if cells else []
+        try:
+            cells = cells_if_a_notebook(place, file)
+        except ValueError:
+            named = self.named(place.name)
+            return [named[0] if named else "unknown"]
+        if cells is None:
+            return []
+        return self.held(place.name, cells.code)[0] or ["unknown"]
 
     def owner(self, name: str) -> str | None:
         if name.lower().endswith(HELPERS):
@@ -102,47 +116,19 @@ class Assignment:
         return stem
 
 
-def code_cells(place: PurePosixPath, file: Path | str) -> list[str] | str:
-    """Or else why a notebook cannot be read, which is "" for a file that is not meant as one."""
-    meant = ".ipynb" in place.name.lower()
-    if isinstance(file, str):
-        return file
-    if not meant and place.suffix.lower() not in (".json", ".txt", ""):
-        return ""
-    found = _read(file, file.stat().st_mtime_ns)
-    return found if meant or isinstance(found, list) else ""
-
-
-@cache
-def _read(file: Path, modified: int) -> list[str] | str:
-    try:
-        notebook = read_json(file, LIMIT)
-    except (OSError, ValueError) as error:
-        return str(getattr(error, "strerror", None) or error)
-    try:
-        is_code = {"code": True, "markdown": False, "raw": False}
-        return ["".join(cell["source"]) for cell in notebook["cells"] if is_code[cell["cell_type"]]]
-    except (KeyError, TypeError):
-        return "it has no list of cells, or one of them is damaged"
-
-
-@cache
-def shipped_cells(key: str) -> list[str]:
-    """Every cell of a lesson or a project, as it is handed out."""
+def shipped_cells(key: str) -> Cells:
+    """Those of a lesson or a project, as it is handed out."""
     folder = COURSE / "notebooks" if key in LESSONS else COURSE / "notebooks" / "projects"
-    return all_cells(folder / f"{NAMES[key]}.ipynb")
+    return cells_of(folder / f"{NAMES[key]}.ipynb")
 
 
 def shipped_stub(id: str) -> str:
     if id in PROJECTS:
         return f"def {PROJECTS[id].header}:\n    return ..."
-    cells = (cell for cell in shipped_cells(id[:2]) if f'check("{id}"' in cell and "def " in cell)
+    cells = (
+        cell for cell in shipped_cells(id[:2]).code if f'check("{id}"' in cell and "def " in cell
+    )
     return re.split(r"\n(?:result = )?check\(", next(cells))[0]
-
-
-def all_cells(file: Path) -> list[str]:
-    """Text and code alike, of a notebook that is known to be readable."""
-    return ["".join(map(str, cell.get("source") or "")) for cell in read_json(file)["cells"]]
 
 
 def _pattern(name: str) -> re.Pattern[str]:

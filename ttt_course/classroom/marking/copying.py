@@ -16,7 +16,7 @@ WORD_FOR_WORD, RENAMED = 12, 40
 TOKEN = re.compile(r"\w+|\S")
 ASKING = re.compile(r"""^[^#\n]*\bsolution\(\s*(?:id\s*=\s*)?["']([^"'\n]+)""", re.MULTILINE)
 REACHING = re.compile(
-    r"^[^#\n]*\b(ttt_course|exercises(\.|\s+import\s+\(?\s*)(_|catalogue|endgames))", re.MULTILINE
+    r"^[^#\n]*\b(ttt_course|exercises(\.|\s+import\s+\(?\s*)(catalogue|endgames))", re.MULTILINE
 )
 
 
@@ -33,7 +33,9 @@ def flags(submission: Submission) -> Iterator[str]:
         c.partition("/")[0]: m.code for c, m in submission.marks.items() if m.verdict == PASSED
     }
     for id, answer in passed.items():
-        signs = [*_likeness(id, answer), *["calls `solution` for it"] * (id in asked)]
+        signs = list(_likeness(id, answer))
+        if id in asked:
+            signs.append("calls `solution` for it")
         if signs:
             yield f"{id}: {', and '.join(signs)}"
 
@@ -45,8 +47,10 @@ def _likeness(id: str, answer: str) -> Iterator[str]:
     added = (Counter(_tokens(ours)) - Counter(TOKEN.findall(stub))).total()
     comment = any(c in answer and c not in stub for c in re.findall(r"# .{12,}", ours))
     if _tokens(answer) == _tokens(ours) and added >= WORD_FOR_WORD:
-        short = ", though that is short enough to be chance" * (added < RENAMED and not comment)
-        yield f"is the shipped solution word for word{short}"
+        if added < RENAMED and not comment:
+            yield "is the shipped solution word for word, though that is short enough to be chance"
+        else:
+            yield "is the shipped solution word for word"
     elif _tokens(answer, renamed=True) == _tokens(ours, renamed=True) and added >= RENAMED:
         yield "is the shipped solution with other names"
     elif comment:

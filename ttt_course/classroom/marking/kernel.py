@@ -21,7 +21,7 @@ from ttt_course.classroom.archives import ONE_LEARNER
 from ttt_course.classroom.marking import marker
 from ttt_course.classroom.marking.assignment import Assignment
 from ttt_course.classroom.marking.marker import MARKER
-from ttt_course.classroom.marking.marks import MISSING, UNFINISHED, VERDICTS, Mark
+from ttt_course.classroom.marking.marks import DID_NOT_FINISH, MISSING, VERDICTS, Mark
 from ttt_course.classroom.marking.oversights import oversights
 from ttt_course.classroom.marking.submissions import Submission
 
@@ -46,7 +46,7 @@ def grade(submission: Submission, assignment: Assignment, allowance: Allowance) 
         work.mkdir()
         kernel = Kernel(work, allowance)
         try:
-            given = str(log), functions, assignment.own_among(submission.columns)
+            given = str(log), functions, assignment.homework_among(submission.columns)
             reply = kernel.run(LISTEN.format(marker.__name__, given), START_UP)
             if not reply or reply["status"] != "ok":
                 submission.notes.append("its kernel did not start")
@@ -60,9 +60,8 @@ def grade(submission: Submission, assignment: Assignment, allowance: Allowance) 
     for column in submission.columns:
         id = column.partition("/")[0]
         there = id in checked or f"def {functions[id]}(" in code
-        mark = submission.marks[column] = written.get(
-            column, Mark(UNFINISHED if there else MISSING)
-        )
+        mark = written.get(column, Mark(DID_NOT_FINISH if there else MISSING))
+        submission.marks[column] = mark
         if mark.note:
             submission.notes.append(f"{column} {mark.note}")
         if mark.undefined:
@@ -122,9 +121,8 @@ def _run_cells(kernel: "Kernel", submission: Submission, seconds: float) -> None
 def _trouble(reply: dict[str, Any]) -> str:
     if reply["ename"] == "StdinNotImplementedError":
         return "asks for input, so that statement was skipped"
-    return (
-        f"raised {reply['ename']}: {re.sub(r' .[0-9]+.py, line', ' (line', reply['evalue']):.120}"
-    )
+    message = re.sub(r"\(\d+\.py, line", "(line", reply["evalue"])  # a cell's file means nothing
+    return f"raised {reply['ename']}: {message:.120}"
 
 
 class Kernel:

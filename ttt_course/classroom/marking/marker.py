@@ -14,7 +14,14 @@ from ttt.exercises import Examples, check
 from ttt.exercises.checking import listeners
 from ttt.exercises.result import Result
 from ttt.exercises.task import Function
-from ttt_course.classroom.marking.marks import FAILED, PASSED, UNTRIED, VERDICTS, Mark, mark_of
+from ttt_course.classroom.marking.marks import (
+    FAILED,
+    NOT_ATTEMPTED,
+    PASSED,
+    VERDICTS,
+    Mark,
+    mark_of,
+)
 
 SEED = 1_000  # for the projects' games, which are not those that the learners tried
 MARKER = "__ttt_marker__"  # a built-in name, so that it outlasts a `%reset`
@@ -86,11 +93,11 @@ class Marker(ast.NodeTransformer):
                 self._names[self._functions[id]] = answer  # it may call itself by that name
                 if answer not in marks:
                     marks[answer] = self._mark_answer(id, int(number) if number else None, answer)
-                if marks[answer].verdict != UNTRIED:
+                if marks[answer].verdict != NOT_ATTEMPTED:
                     break
         if not marks:
             return
-        attempts = {answer: mark for answer, mark in marks.items() if mark.verdict != UNTRIED}
+        attempts = {answer: mark for answer, mark in marks.items() if mark.verdict != NOT_ATTEMPTED}
         best = max(attempts or marks, key=lambda answer: VERDICTS.index(marks[answer].verdict))
         self._names[self._functions[id]] = best  # a later answer may use it
         note = ""
@@ -111,7 +118,7 @@ class Marker(ast.NodeTransformer):
     def _judge(self, exercise: str, milestone: int | None, answer: Function) -> Mark:
         examples, stub = self._homework.get(exercise, (exercise, ""))
         if (code := _plain(_source(answer))) and code in _plain(stub):
-            return Mark(UNTRIED, code=code)
+            return Mark(NOT_ATTEMPTED, code=code)
         listeners.remove(self._listen)
         try:
             return mark_of(check(examples, answer, milestone=milestone, seed=SEED), _source(answer))
@@ -128,7 +135,7 @@ class Marker(ast.NodeTransformer):
         mark = self._judge(exercise, None, answer) if own else mark_of(result, _source(answer))
         self._seen[exercise, id(answer)] = mark
         attempted = any((exercise, verdict) in self._verdicts for verdict in (FAILED, PASSED))
-        if mark.verdict != UNTRIED or not attempted:
+        if mark.verdict != NOT_ATTEMPTED or not attempted:
             self._write(exercise, mark)
         if len(result.milestones) != 1:  # one milestone alone says nothing of the others
             self._verdicts.add((exercise, mark.verdict))

@@ -4,16 +4,13 @@ from typing import NamedTuple
 
 from ttt.exercises.result import Result, Verdict
 
-# From worst to best.
-ABSENT, UNFINISHED, MISSING, UNTRIED, FAILED, PASSED = VERDICTS = (
-    "not handed in",
-    "did not finish",
-    "missing",
-    "not attempted",
-    "failed",
-    "passed",
-)
-FROM_CHECK = {Verdict.PASSED: PASSED, Verdict.FAILED: FAILED, Verdict.NOT_ATTEMPTED: UNTRIED}
+PASSED = Verdict.PASSED.value
+FAILED = Verdict.FAILED.value
+NOT_ATTEMPTED = Verdict.NOT_ATTEMPTED.value
+MISSING = "missing"
+DID_NOT_FINISH = "did not finish"
+NOT_HANDED_IN = "not handed in"
+VERDICTS = (NOT_HANDED_IN, DID_NOT_FINISH, MISSING, NOT_ATTEMPTED, FAILED, PASSED)  # worst first
 
 
 class Mark(NamedTuple):
@@ -27,11 +24,14 @@ class Mark(NamedTuple):
     undefined: bool = False  # it used a name that had not been defined
     note: str = ""
 
+    def earned(self, worth: float) -> float:
+        return worth if self.verdict == PASSED else 0
+
 
 def mark_of(result: Result, code: str) -> Mark:
     """A project that runs out of time may be right but slow, so it has not failed."""
     return Mark(
-        UNFINISHED if result.out_of_time and result.milestones else FROM_CHECK[result.verdict],
+        DID_NOT_FINISH if result.out_of_time and result.milestones else result.verdict.value,
         code,
         card=result.card().html(),
         fault=_fault(result),

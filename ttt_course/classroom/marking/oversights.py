@@ -3,16 +3,22 @@
 import re
 from collections.abc import Iterator
 
-from ttt_course.classroom.marking.assignment import OWN, Assignment, shipped_cells, shipped_stub
-from ttt_course.classroom.marking.marks import MISSING, PASSED, UNTRIED
+from ttt_course.classroom.marking.assignment import (
+    HOMEWORK,
+    Assignment,
+    shipped_cells,
+    shipped_stub,
+)
+from ttt_course.classroom.marking.marks import MISSING, NOT_ATTEMPTED, PASSED
 from ttt_course.classroom.marking.submissions import Submission
 
 HEADER = re.compile(r"^\s*def (\w+)\((.*)\)", re.MULTILINE)
 
 
 def oversights(submission: Submission, assignment: Assignment) -> Iterator[str]:
-    own = {name: stub for name, (_, stub) in assignment.own_among(submission.columns).items()}
-    given = [cell for key in submission.lessons if key != OWN for cell in shipped_cells(key)]
+    own = {name: stub for name, (_, stub) in assignment.homework_among(submission.columns).items()}
+    shipped = [shipped_cells(key) for key in submission.lessons if key != HOMEWORK]
+    given = [cell for cells in shipped for cell in (*cells.code, *cells.text)]
     theirs = {name for name, _ in HEADER.findall("\n".join([*given, *own.values()]))}
     code = "\n".join(submission.cells)
     best = {column.partition("/")[0]: mark for column, mark in reversed(submission.marks.items())}
@@ -22,11 +28,11 @@ def oversights(submission: Submission, assignment: Assignment) -> Iterator[str]:
         name, stub = assignment.function(id), own.get(id) or shipped_stub(id)
         parameters = dict(HEADER.findall(stub)).get(name)
         for other, its in dict(HEADER.findall(code)).items():
-            fits = its == parameters and mark.verdict in (MISSING, UNTRIED)
+            fits = its == parameters and mark.verdict in (MISSING, NOT_ATTEMPTED)
             used = f"{other}(" in mark.code or re.search(rf"\bcheck\(.*\b{other}\b", code)
             if (fits or _letters(name) in _letters(other)) and not used and other not in theirs:
                 yield f"{other} was not marked, and may be meant for {id}"
-        if mark.verdict == UNTRIED and _letters(mark.code) not in _letters(stub):
+        if mark.verdict == NOT_ATTEMPTED and _letters(mark.code) not in _letters(stub):
             yield f"{id} was changed, but still has a `...` in it"
         if any(f"def {name}(" in text and text not in given for text in submission.texts):
             yield f"{name} is in a cell that is not code, which was not marked"

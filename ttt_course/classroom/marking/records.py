@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from ttt_course.classroom.learners import Learner
 from ttt_course.classroom.marking import copying
 from ttt_course.classroom.marking.assignment import Assignment
-from ttt_course.classroom.marking.marks import ABSENT, FAILED, PASSED, VERDICTS, Mark
+from ttt_course.classroom.marking.marks import FAILED, NOT_HANDED_IN, VERDICTS, Mark
 from ttt_course.classroom.marking.submissions import Submission
 
-TWICE = "notebooks, and the best answers count"
 UNKNOWN = "No known cause."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Record:
     """`points` is None if nothing could be marked. `flags` are for the instructor's eyes alone."""
 
@@ -23,6 +22,7 @@ class Record:
     points: float | None
     notes: list[str]
     flags: list[str]
+    merged: bool  # whether any lesson was in several notebooks
 
 
 def record(
@@ -33,22 +33,20 @@ def record(
 ) -> Record:
     notes = learner.notes + [f"{one.name}: {note}" for one in submissions for note in one.notes]
     copies = Counter(key for one in submissions if one.columns for key in one.lessons)
-    notes += [
-        f"{assignment.title(key)} is in {count} {TWICE}"
-        for key, count in copies.items()
-        if count > 1
-    ]
+    repeated = {key: count for key, count in copies.items() if count > 1}
+    for key, count in repeated.items():
+        notes.append(f"{assignment.title(key)} is in {count} notebooks, and the best answers count")
     marks = {
         column: max(
-            (one.marks.get(column, Mark(ABSENT)) for one in submissions),
+            (one.marks.get(column, Mark(NOT_HANDED_IN)) for one in submissions),
             key=lambda mark: VERDICTS.index(mark.verdict),
         )
         for column in worth
     }
-    points = sum(worth[column] for column, mark in marks.items() if mark.verdict == PASSED)
+    points = sum(mark.earned(worth[column]) for column, mark in marks.items())
     marked = [one for one in submissions if one.marks]
     flags = list(dict.fromkeys(flag for one in marked for flag in copying.flags(one)))
-    return Record(learner, marks, points if marked else None, notes, flags)
+    return Record(learner, marks, points if marked else None, notes, flags, bool(repeated))
 
 
 def common_faults(records: Sequence[Record]) -> list[tuple[str, str, list[Record]]]:

@@ -1,9 +1,10 @@
 """From the hand-ins to the files that are written."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
+from typing import NamedTuple
 
 from tqdm import tqdm
 
@@ -11,23 +12,29 @@ from ttt.storage.files import write_atomically
 from ttt_course.classroom.archives import files_in
 from ttt_course.classroom.homework.homework import Homework
 from ttt_course.classroom.learners import learners
-from ttt_course.classroom.marking import feedback as pages
 from ttt_course.classroom.marking import kernel, sheet
 from ttt_course.classroom.marking.assignment import Assignment
-from ttt_course.classroom.marking.records import TWICE, Record, common_faults, record
+from ttt_course.classroom.marking.feedback import SUMMARY, pages
+from ttt_course.classroom.marking.records import Record, common_faults, record
 from ttt_course.classroom.marking.submissions import Submission, submissions_of
 from ttt_course.classroom.points import read_points
 from ttt_course.outputs import require_free
-from ttt_course.terminal import printable, say
+from ttt_course.terminal import printable
 
 LISTED = 5  # faults, and learners with no mark, on the terminal
 
 
+class Graded(NamedTuple):
+    records: list[Record]
+    written: list[Path]
+
+
 def grade(
     folder: Path,
-    lessons: tuple[str, ...],
+    *,
+    lessons: Sequence[str],
     homework: Path | None,
-    points: tuple[str, ...],
+    points: Sequence[str],
     out: Path,
     canvas: Path | None,
     moodle: Path | None,
@@ -36,41 +43,70 @@ def grade(
     timeout: int,
     memory: int,
     jobs: int,
-) -> None:
-    outputs = [*filter(None, [out, canvas, moodle, feedback and feedback / pages.SUMMARY])]
+    tell: Callable[[str], None],
+) -> Graded:
+    """Mark the class, and write the files. `tell` gets any doubts about its layout, beforehand."""
+    outputs = [file for file in (out, canvas, moodle) if file]
+    if feedback:
+        outputs.append(feedback / SUMMARY)
     require_free(outputs, force)
     assignment = Assignment(lessons, Homework(homework) if homework else None)
+    not_hand_ins = [path for path in (*outputs, feedback, homework) if path]
+
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        files = files_in(folder, Path(scratch), [*outputs, *filter(None, [feedback, homework])])
+        files = files_in(folder, Path(scratch), not_hand_ins)
         found, remarks = learners(files, folder.resolve().name, assignment)
         if not found:
             raise ValueError(f"there is nothing to grade in {folder}")
         handed_in = [submissions_of(learner, assignment) for learner in found]
         usable = [one for some in handed_in for one in some if one.columns]
-        keys = [
-            k for k in assignment.marks if k in assignment.asked or _held(k, usable, assignment)
-        ]
+        keys = _being_marked(assignment, usable)
         worth = read_points(points, [column for key in keys for column in assignment.marks[key]])
         for remark in remarks:
-            say(printable(remark))
+            tell(remark)
         _run(usable, assignment, kernel.Allowance(timeout, memory), jobs)
         records = [record(*pair, assignment, worth) for pair in zip(found, handed_in, strict=True)]
 
-    title = ", ".join(map(assignment.title, keys)).replace(", lesson", ",") or "nothing marked"
-    title = title[0].upper() + title[1:]
+    title = assignment.heading(keys)
     write_atomically(out, sheet.sheet(records, worth, with_points=bool(points)))
-    for file, gradebook in ((canvas, sheet.for_canvas), (moodle, sheet.for_moodle)):
-        if file:
-            write_atomically(file, gradebook(records, title, worth))
+    if canvas:
+        write_atomically(canvas, sheet.for_canvas(records, title, worth))
+    if moodle:
+        write_atomically(moodle, sheet.for_moodle(records, title, worth))
     if feedback:
-        for one, place in zip(records, pages.places(found), strict=True):
-            write_atomically(feedback / place, pages.for_learner(one, title, worth))
-        write_atomically(feedback / pages.SUMMARY, pages.for_instructor(records, title, worth))
-    _report(records, outputs)
+        for place, page in pages(records, title, worth):
+            write_atomically(feedback / place, page)
+    return Graded(records, outputs)
 
 
-def _held(key: str, usable: Sequence[Submission], assignment: Assignment) -> bool:
-    return any(assignment.marks[key][0] in one.columns for one in usable)
+def as_text(graded: Graded) -> str:
+    """What was written and what needs a look, for a terminal."""
+    records, written = graded
+    counts = f"Rows: {len(records)}. With notes: {sum(bool(one.notes) for one in records)}."
+    if flagged := sum(bool(one.flags) for one in records):
+        counts += f" To look at: {flagged}."
+    lines = [f"Wrote {', '.join(map(str, written))}. {counts}"]
+    if unmarked := [one for one in records if one.points is None]:
+        lines += ["", f"With nothing that could be marked: {len(unmarked)}"]
+        lines += [
+            f"  {one.learner.label}: {'; '.join(one.notes):.200}" for one in unmarked[:LISTED]
+        ]
+    if merged := [one.learner.label for one in records if one.merged]:
+        lines.append(f"With two notebooks of one lesson, merged: {', '.join(merged)}")
+    if faults := common_faults(records):
+        lines += ["", "The commonest faults:"]
+        lines += [f"{len(who):5}  {id}  {fault}" for id, fault, who in faults[:LISTED]]
+    return "\n".join(map(printable, lines))
+
+
+def _being_marked(assignment: Assignment, usable: Sequence[Submission]) -> list[str]:
+    """The lessons and projects that were asked for, and any others that have columns to fill."""
+    filled = {column for one in usable for column in one.columns}
+    return [
+        key
+        for key, columns in assignment.marks.items()
+        if key in assignment.asked or filled.intersection(columns)
+    ]
 
 
 def _run(
@@ -87,20 +123,3 @@ def _run(
     finally:
         allowance.cancelled.set()
         pool.shutdown(cancel_futures=True)
-
-
-def _report(records: Sequence[Record], outputs: Sequence[Path]) -> None:
-    counts = f"Rows: {len(records)}. With notes: {sum(bool(one.notes) for one in records)}."
-    if flagged := sum(bool(one.flags) for one in records):
-        counts += f" To look at: {flagged}."
-    say(f"Wrote {', '.join(map(printable, outputs))}. {counts}")
-    if unmarked := [one for one in records if one.points is None]:
-        say(f"\nWith nothing that could be marked: {len(unmarked)}")
-    for one in unmarked[:LISTED]:
-        say(printable(f"  {one.learner.label}: {'; '.join(one.notes):.200}"))
-    if twice := [one.learner.label for one in records if any(TWICE in n for n in one.notes)]:
-        say(printable(f"With two notebooks of one lesson, merged: {', '.join(twice)}"))
-    if faults := common_faults(records):
-        say("\nThe commonest faults:")
-    for id, fault, who in faults[:LISTED]:
-        say(printable(f"{len(who):5}  {id}  {fault}"))

@@ -4,13 +4,9 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from ttt_course.classroom.cells import cells_if_a_notebook
 from ttt_course.classroom.learners import Learner
-from ttt_course.classroom.marking.assignment import (
-    HOMEWORK_CHECK,
-    Assignment,
-    all_cells,
-    code_cells,
-)
+from ttt_course.classroom.marking.assignment import HOMEWORK_CHECK, Assignment
 from ttt_course.classroom.marking.marks import Mark
 
 INSTALLING = re.compile(r"^[^#\n]*\b(pip3?|conda|mamba)\b.{1,12}?\b(un)?install\b", re.MULTILINE)
@@ -33,22 +29,24 @@ class Submission:
 def submissions_of(learner: Learner, assignment: Assignment) -> list[Submission]:
     found = []
     for place, file in learner.files.items():
-        cells = code_cells(place, file)
-        if isinstance(cells, list) and isinstance(file, Path):
-            found.append(submission := _examined(place, cells, assignment))
-            submission.texts = [cell for cell in all_cells(file) if cell not in cells]
+        try:
+            cells = cells_if_a_notebook(place, file)
+        except ValueError as error:
+            found.append(Submission(str(place), notes=[f"not a readable notebook: {error}"]))
+            continue
+        if cells:
+            found.append(submission := _examined(place, cells.code, assignment))
+            submission.texts = [cell for cell in cells.text if cell not in cells.code]
             submission.beside = {
                 other.relative_to(place.parent): path
                 for other, path in learner.files.items()
                 if other.is_relative_to(place.parent) and isinstance(path, Path)
                 if other.suffix != ".ipynb"
             }
-        elif cells:
-            found.append(Submission(str(place), notes=[f"not a readable notebook: {cells}"]))
     if any(one.columns for one in found) and assignment.asked:  # the rest is of no interest
         found = [one for one in found if one.columns or not one.lessons]
     names = [place.name for place, file in learner.files.items() if isinstance(file, Path)]
-    note = "it holds no notebook" + f", only {', '.join(names[:3])}" * bool(names)
+    note = f"it holds no notebook, only {', '.join(names[:3])}" if names else "it holds no notebook"
     return found or [Submission("the hand-in", notes=[note])]
 
 

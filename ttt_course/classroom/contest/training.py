@@ -1,31 +1,9 @@
-"""An entry's code, and the statements in it that a contest does not run."""
+"""Statements of an entry that a contest does not run, and that may have been its training."""
 
 import ast
-import tokenize
-from contextlib import suppress
 from pathlib import Path
 
-from ttt.storage.files import read_json
-from ttt_course.classroom.excerpt import Statement, needed, statements
-
-
-def program_of(file: Path) -> list[Statement]:
-    """The statements of a .py file, or of those cells of a notebook that are Python."""
-    if file.suffix.lower() == ".py":
-        with tokenize.open(file) as opened:
-            return list(statements(opened.read()))
-    from IPython.core.inputtransformer2 import TransformerManager  # here, since it is slow
-
-    program: list[Statement] = []
-    try:
-        for cell in read_json(file)["cells"]:
-            with suppress(SyntaxError):
-                if cell["cell_type"] == "code":
-                    source = TransformerManager().transform_cell("".join(cell["source"]))
-                    program += statements(source)
-    except (KeyError, TypeError, ValueError):
-        raise ValueError(f"{file.name} is not a readable notebook") from None
-    return program
+from ttt_course.classroom.excerpt import Statement, needed, program_of
 
 
 def skipped_training(file: Path, function: str) -> list[str]:
