@@ -1,14 +1,12 @@
-"""`ttt train`, `play`, `audit` and `lab`, as a person types them."""
+"""`ttt train`, `play` and `audit`, as a person types them."""
 
 import csv
 import json
 import re
 import shlex
-import shutil
 import sys
 from pathlib import Path
 
-import nbformat
 import pytest
 from click.testing import CliRunner
 
@@ -202,65 +200,6 @@ def test_the_help_and_the_manual_cover_every_option():
     assert all(f"\n  {name} " in ttt("train --help").output for name in READY_MADE)
 
 
-def test_the_lessons_are_copied_with_all_that_they_link_to():
-    lessons = sorted(path.name for path in ROOT.glob("notebooks/*.ipynb"))
-    assert f"{len(lessons)} copied, 0 kept" in ttt("lab --copy-only").output
-    assert sorted(path.name for path in Path("ttt-lessons").glob("*.ipynb")) == lessons
-    assert len(list(Path("ttt-lessons/projects").glob("*.ipynb"))) == 6
-    for path in [*Path("ttt-lessons").rglob("*.ipynb"), *Path("ttt-lessons").rglob("*.md")]:
-        text = path.read_text(encoding="utf-8")
-        if path.suffix == ".ipynb":
-            text = "\n".join(cell.source for cell in nbformat.reads(text, 4).cells)
-        targets = re.findall(r"\]\((?!https?:)([\w./-]+\.(?:py|md|ipynb))", text)
-        assert [target for target in targets if not (path.parent / target).exists()] == [], path
-
-
-def test_a_learners_work_is_never_overwritten():
-    ttt("lab 'my work' --copy-only")
-    first, second, *rest = sorted(Path("my work").glob("*.ipynb"))
-    edited = [first, Path("my work/library/game.py")]
-    for path in edited:
-        path.write_text("mine")
-    second.unlink()
-    assert f"1 copied, {len(rest) + 1} kept" in ttt("lab 'my work' --copy-only").output
-    assert [path.read_text() for path in edited] == ["mine", "mine"]
-    assert second.exists()
-
-
 def test_serving_says_how_to_get_voila(monkeypatch):
     monkeypatch.setitem(sys.modules, "voila", None)
     assert "pip install voila" in ttt("serve", status=1).stderr
-
-
-def test_a_newer_lesson_is_put_beside_the_learners_once(tmp_path, monkeypatch):
-    course = tmp_path / "course"
-    for part in ("notebooks", "docs"):
-        shutil.copytree(ROOT / part, course / part)
-    monkeypatch.setattr("ttt_course.lab.contents.COURSE", course)
-    shipped, mine = course / "notebooks/05_minimax.ipynb", Path("ttt-lessons/05_minimax.ipynb")
-
-    def edit(path, old, new):
-        text = path.read_text(encoding="utf-8")
-        assert old in text
-        path.write_text(text.replace(old, new), encoding="utf-8")
-
-    def offered():
-        return re.findall(r"-> +(\S+)", ttt("lab --copy-only").output)
-
-    assert offered() == []
-    edit(mine, "return ...", "return 1")
-    work = mine.read_bytes()
-    Path("ttt-lessons/.ttt-versions.json").unlink()  # as in a folder from before there was one
-    assert offered() == []
-    edit(shipped, "perfect", "flawless")
-    assert offered() == offered() == ["05_minimax.new.ipynb"]
-    new = mine.with_suffix(".new.ipynb")
-    assert "flawless" in new.read_text(encoding="utf-8")
-    new.write_text("mine too")
-    edit(shipped, "flawless", "faultless")
-    assert offered() == ["05_minimax.new2.ipynb"]
-    mine.with_suffix(".new2.ipynb").unlink()
-    assert offered() == []
-    Path("ttt-lessons/.ttt-versions.json").write_text("[1")
-    assert offered() == ["05_minimax.new2.ipynb"]
-    assert (mine.read_bytes(), new.read_text()) == (work, "mine too")

@@ -8,8 +8,9 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -111,26 +112,116 @@ def test_a_table_is_saved_while_there_is_room(monkeypatch):
     assert f"Stopped after {load('a.json').episodes:,} episodes" in result.stderr
 
 
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this limit on memory")
+@pytest.mark.parametrize("name", ["q-learning", "td"])
+def test_a_table_that_outgrows_the_memory_is_saved_and_loads_there(name):
+    def limited(line):
+        command = f"ulimit -v 400000; exec {shlex.quote(sys.executable)} -m ttt {line}"
+        env = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # each thread reserves memory
+        return subprocess.run(command, shell=True, capture_output=True, text=True, env=env)
+
+    said = limited(f"train {name} --size 9x9 --episodes 100000 --no-symmetry --out a.json").stderr
+    assert f"Stopped after {load('a.json').episodes:,} episodes, as there is too little" in said
+    assert limited("play --x a.json --o easy").returncode == 0
+
+
+def test_a_table_is_saved_while_the_disk_has_room(monkeypatch):
+    free = itertools.chain([10**12] * 3, itertools.repeat(-(10**12)))
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=next(free)))
+    assert "too little disk space" in ttt("train td --episodes 1e9 --out a.json").stderr
+    assert load("a.json").episodes > 0
+
+
+# The command, which makes a file once it is training. A background job would ignore the signals.
+ANNOUNCED = """
+import pathlib, signal
+from ttt.agents import TD
+from ttt_course.cli import main
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+train = TD.train
+TD.train = lambda *arguments: (pathlib.Path("begun").touch(), train(*arguments))
+main("train td --episodes 1e9 --out a.json --log a.csv".split())
+"""
+
+
+@contextmanager
+def training(code=ANNOUNCED, **options):
+    with subprocess.Popen([sys.executable, "-c", code], **options) as process:
+        try:
+            while process.poll() is None and not Path("begun").exists():
+                time.sleep(0.05)
+            yield process
+            process.wait(120)
+        finally:
+            process.kill()
+
+
 @posix
-def test_a_real_ctrl_c(game):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_saves_the_work_beside_the_finished_agent(game, name):
     save(TD(game), "a.json")
     before = Path("a.json").read_bytes()
-    line = "-m ttt train td --episodes 1e9 --out a.json --log logs/a.csv"
-    with subprocess.Popen(
-        [sys.executable, *line.split()],
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(
-            signal.SIGINT, signal.SIG_DFL
-        ),  # a background job's is off
-    ) as process:
-        while process.poll() is None and not Path("logs").exists():  # made as training begins
-            time.sleep(0.05)
-        time.sleep(1)
-        process.send_signal(signal.SIGINT)
+    with training(stderr=subprocess.PIPE, text=True) as process:
+        process.send_signal(getattr(signal, name))
         assert process.communicate()[1].startswith("Stopped after")
     assert Path("a.json").read_bytes() == before
     assert load("a-unfinished.json").episodes > 0
+
+
+@posix
+def test_closing_the_terminal_saves_the_agent_and_its_log():
+    window, terminal = os.openpty()
+    code = f"import os; os.login_tty(0){ANNOUNCED}"
+    with training(code, stdin=terminal, stdout=terminal, stderr=terminal):
+        os.close(terminal)
+        os.close(window)
+    episodes = load("a.json").episodes
+    assert episodes > 0
+    assert Path("a.csv").read_text().splitlines()[-1].startswith(f"{episodes},")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--out mine.py --log grades.csv",
+        "--out a.json --log grades.csv",
+        "--out a.json --log notes.csv",
+        "--out mine.py",
+        "--out data.json",
+        "",
+    ],
+)
+def test_a_file_that_is_not_ours_is_never_replaced(options):
+    ttt("train random --size 2x3 --out a.json --log notes.csv")
+    files = {
+        "mine.py": "def pick(board): ...",
+        "grades.csv": "name,mark\nAnn,9\n",
+        "notes.csv": Path("notes.csv").read_text().replace("\n", ",my notes\n"),
+        "data.json": '{"format": "mine"}',
+        "policies/td.json": "{}",
+    }
+    Path("policies").mkdir()
+    for name, text in files.items():
+        Path(name).write_text(text)
+    result = ttt(f"train td --episodes 1 {options}")
+    assert (result.exit_code, "is left as it is" in result.stderr) == (1, True)
+    assert {name: Path(name).read_text() for name in files} == files
+
+
+def test_a_file_that_appears_during_training_is_kept_and_so_is_the_agent(monkeypatch):
+    train = TD.train
+    monkeypatch.setattr(TD, "train", lambda *a: (Path("a.json").write_text("mine"), train(*a)))
+    assert ttt("train td --episodes 3 --out a.json").output == "Saved td to a-new.json.\n"
+    assert (Path("a.json").read_text(), load("a-new.json").episodes) == ("mine", 3)
+
+
+def test_our_own_files_are_replaced():
+    for episodes in (1, 2):
+        ttt(f"train td --size 2x3 --episodes {episodes} --out a.json --log a.csv")
+    assert sorted(os.listdir()) == ["a.csv", "a.json"]
+    assert (load("a.json").episodes, len(Path("a.csv").read_text().splitlines())) == (2, 4)
 
 
 def test_a_tilde_means_home(tmp_path, monkeypatch):

@@ -132,6 +132,25 @@ def test_a_lesson_runs_checks_plays_and_is_still_there_after_a_reload(visit):
     assert right in download.value.path().read_text(encoding="utf-8")
 
 
+def test_work_that_an_earlier_release_kept_in_the_browser_opens_and_runs(site, visit):
+    """The file is that browser's database, with one answer in a lesson, and a saved agent."""
+    kept = json.loads((ROOT / "tests/saved/browser-55a19a1.json").read_text(encoding="utf-8"))
+    origin = {"origin": site[1].split("/some")[0], "localStorage": [], "indexedDB": [kept]}
+    state = {"cookies": [], "origins": [origin]}
+    viewport = {"width": 1280, "height": 20_000}
+    page = visit(f"run/lab/index.html?path={LESSON}.ipynb", storage_state=state, viewport=viewport)
+    lab = Lab(page, None, None, None)
+    page.set_default_timeout(5 * PATIENCE)
+    lab.wait_until_idle()
+    lab.run_all()
+    answered = page.locator(".jp-CodeCell", has_text="def my_return")
+    expect(answered.locator(".ttt-note")).to_contain_text("Correct.")
+    lab.board().play_to_the_end()
+    lab.execute("from ttt import load; assert load('mine.json').train(1).episodes == 6")
+    lab.console.clear()
+    assert lab.problems() == []
+
+
 @pytest.mark.parametrize("name", ["05_minimax", "17_sarsa_and_q_learning", "projects/planner"])
 def test_a_sample_runs_to_its_end_under_pyodide(site, name):
     folder, _ = site

@@ -56,7 +56,11 @@ class Versions:
     def newer(self) -> dict[str, str]:
         """Where each newer version is, by the name of the older one beside it."""
         places = {name: place for name, (_, place) in self._given.items() if place != name}
-        return {name: place for name, place in places.items() if (self._folder / place).exists()}
+        return {
+            name: place
+            for name, place in places.items()
+            if (self._folder / name).exists() and (self._folder / place).exists()
+        }
 
     def save(self) -> None:
         if self._given != self._recorded:

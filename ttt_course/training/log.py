@@ -11,14 +11,14 @@ from ttt_course.outputs import Kind
 from ttt_course.training.progress import unit
 
 LOGGED = ("win", "draw", "loss", "worst_loss")
-LOG = Kind("a log of ttt train", r"\w+,win_as_x,draw_as_x,")
+COLUMNS = [f"{what}_as_{seat}" for seat in "xo" for what in LOGGED]
+LOG = Kind("a log of ttt train", rf"\w+,{','.join(COLUMNS)}\r?\n")
 
 
 class Log:
     def __init__(self, agent: Agent) -> None:
         self._agent = agent
-        columns = [f"{what}_as_{seat}" for seat in "xo" for what in LOGGED]
-        self._header = [unit(agent) or "episodes", *columns]
+        self._header = [unit(agent) or "episodes", *COLUMNS]
         self._rows: dict[str, list[str]] = {}
 
     def carry_on_from(self, path: Path) -> None:

@@ -45,14 +45,14 @@ def train(
     _require_places(agent, out, log, resume)
     if resume and log and log.exists():
         rows.carry_on_from(log)
-    if lacking := room.lacking(out):
+    if lacking := room.lacking(agent, out):
         raise ValueError(f"there is too little {lacking} here to train this agent and save it")
 
     with requests_to_stop() as asked:
 
         def must_stop() -> bool:
             nonlocal lacking
-            lacking = room.lacking(out)
+            lacking = room.lacking(agent, out)
             return asked.is_set() or lacking is not None
 
         watch = rows.record if log else lambda done: None
@@ -71,10 +71,12 @@ def train(
     if not finished:
         unit = progress.unit(agent) or ""
         stopped = f"Stopped after {getattr(agent, unit):,} {unit}"
+        advice = "To resume"
         if lacking:
             stopped += f", as there is too little {lacking} here to save a bigger agent"
+            advice += " where there is more"
         line = _as_typed({"--resume": file, f"--{unit}": budget, "--out": out, "--log": log})
-        say(f"{stopped}. To resume, run: ttt train {name} {line}", aside=True)
+        say(f"{stopped}. {advice}, run: ttt train {name} {line}", aside=True)
     return finished
 
 

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import psutil
 
+from ttt.agents import Agent, QLearning, TwoTableQ
+from ttt.agents.more.neural import NetworkAgent
+
 # Ctrl-C, `kill`, a terminal that is closing, and Ctrl-Break. No system has all four.
 REQUESTS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
-# What saving needs for each byte that an agent holds in memory, with some to spare.
-MEMORY_TO_SAVE = 6
-DISK_TO_SAVE = 1.5
 # Where Linux gives a container's limit on memory, and its use: cgroups version 2, and version 1.
 CGROUPS = Path("/sys/fs/cgroup")
 CONTAINER_FILES = [
@@ -49,13 +49,24 @@ class Room:
     def __init__(self) -> None:
         self._before = psutil.Process().memory_info().rss
 
-    def lacking(self, file: Path) -> str | None:
-        """What would be too short to save a bigger agent in `file`, if anything."""
+    def lacking(self, agent: Agent, file: Path) -> str | None:
+        """What would be too short to save a bigger `agent` in `file`, if anything."""
         size = psutil.Process().memory_info().rss - self._before
-        if size * MEMORY_TO_SAVE > free_memory():
+        memory, disk = _cost_of_saving(agent)
+        if size * memory > free_memory():
             return "memory"
         folder = next(parent for parent in file.resolve().parents if parent.exists())
-        return "disk space" if size * DISK_TO_SAVE > shutil.disk_usage(folder).free else None
+        return "disk space" if size * disk > shutil.disk_usage(folder).free else None
+
+
+def _cost_of_saving(agent: Agent) -> tuple[float, float]:
+    """The bytes of memory and of disk for each byte that `agent` holds, with some to spare.
+
+    `save` holds the file's text, and a second agent that it reads back from that.
+    """
+    if isinstance(agent, QLearning | TwoTableQ):  # their zeros are not written
+        return 2, 0.5
+    return (5.5, 1.5) if isinstance(agent, NetworkAgent) else (3.5, 1)
 
 
 def free_memory() -> int:
