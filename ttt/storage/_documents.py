@@ -90,7 +90,7 @@ def _version(document: object) -> int:
         raise ValueError(f'it is JSON, but not a saved agent (its "format" is not "{FORMAT}")')
     version = document.get("version")
     if type(version) is not int or version < 1:
-        raise ValueError('its "version" is missing, or is not a whole number from 1 up')
+        raise ValueError(f'its "version" is {version!r:.20}, and not a whole number from 1 up')
     if version > VERSION:
         raise ValueError(
             f"it is in format version {version!r:.20}, which is newer than this release can read "

@@ -72,16 +72,20 @@ class Notation:
 
     def write_row(self, state: Position, row: Mapping[Move, Any]) -> dict[str, Any]:
         """`row` has entries for some of the legal moves in `state`."""
+        if not row:
+            return {}
         names = self._move_names(state)
         if illegal := [move for move in row if move not in names]:
             raise ValueError(f"{illegal[0]!r:.40} is not a legal move in {state!r:.80}")
         return {names[move]: entry for move, entry in row.items()}
 
     def read_row(self, state: Position, data: object) -> dict[Move, Any]:
+        if not (row := mapping(data)):
+            return {}
         moves = {name: move for move, name in self._move_names(state).items()}
-        if illegal := [name for name in mapping(data) if name not in moves]:
+        if illegal := [name for name in row if name not in moves]:
             raise ValueError(f"{illegal[0]:.40} is not a legal move")
-        return {moves[name]: entry for name, entry in mapping(data).items()}
+        return {moves[name]: entry for name, entry in row.items()}
 
     def _move_names(self, state: Position) -> dict[Move, str]:
         names = self._name(self.game.moves(state))

@@ -36,17 +36,19 @@ def _declared(recipe: Recipe) -> dict[str, Setting]:
 
 RESULTS = ("win", "draw", "loss")
 READERS: dict[object, Callable[[str], Any]] = {float: float, int: whole, bool: bool, tuple: widths}
-# How each option is read, and what it means. Only the first three are not an agent's own settings.
+# How each option is read, and what it means.
 SETTINGS: dict[str, tuple[Callable[[str], Any], str]] = {
     "episodes": (whole, "Games to learn from."),
     "steps": (whole, "Steps of gradient descent."),
     "open_lines": (bool, "Whether a search that stops early guesses from the open lines."),
-} | {
-    name: (READERS[setting.kind], re.sub(", for each (ply|round)$", "", setting.about) + ".")
-    for recipe in RECIPES.values()
-    for name, setting in _declared(recipe).items()
-    if setting.kind
+    **{
+        name: (READERS[setting.kind], f"{setting.about}.")
+        for recipe in RECIPES.values()
+        for name, setting in _declared(recipe).items()
+        if setting.kind
+    },
 }
+SETTINGS["gamma"] = float, "The discount."  # for each ply or for each round, by the agent
 
 
 def prepare(name: str, game: Game, seed: int, given: dict[str, Any]) -> tuple[Agent, int | None]:
@@ -65,9 +67,8 @@ def prepare(name: str, game: Game, seed: int, given: dict[str, Any]) -> tuple[Ag
 
 
 def _arguments(recipe: Recipe) -> dict[str, Any]:
-    return {name: setting.default for name, setting in _declared(recipe).items()} | {
-        **recipe.settings
-    }
+    defaults = {name: setting.default for name, setting in _declared(recipe).items()}
+    return {**defaults, **recipe.settings}
 
 
 def _defaults(recipe: Recipe) -> dict[str, Any]:
