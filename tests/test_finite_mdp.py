@@ -4,6 +4,7 @@ import itertools
 import math
 import random
 from fractions import Fraction
+from unittest.mock import Mock
 
 import gymnasium
 import numpy as np
@@ -14,6 +15,7 @@ from pytest import approx  # noqa: PT013
 from ttt import MDP, Arrays, FiniteMDP, as_policy, evaluate, save, uniform
 from ttt.agents import PolicyIteration, ValueIteration
 from ttt.games import Nim
+from ttt.solvers import optimum
 
 PLANNERS = (ValueIteration, lambda mdp: ValueIteration(mdp, in_place=True), PolicyIteration)
 
@@ -167,6 +169,12 @@ def test_a_loop_that_gains_is_refused_and_one_that_loses_is_solved(planner):
         planner(certain(A={"on": ("A", -1)}))
 
 
+@pytest.mark.parametrize("solve", [*PLANNERS, lambda mdp: Arrays(mdp).optimum()])
+def test_a_large_prize_does_not_hide_a_loop_that_gains_a_little(solve):
+    with pytest.raises(ValueError, match="round a loop for ever, and gain"):
+        solve(certain(A={"off": ("end", 1e12), "on": ("B", 2e-12)}, B={"back": ("A", -1e-12)}))
+
+
 @pytest.mark.parametrize("planner", PLANNERS)
 def test_large_rewards_settle(planner):
     rng = random.Random(0)
@@ -190,20 +198,105 @@ def test_policies_that_never_end():
         agent.train()
     with pytest.raises(ValueError, match="both gain and lose"):
         evaluate(certain(A={0: ("B", 1)}, B={0: ("A", -1)}), always(0))
-    slow = FiniteMDP({0: {0: [(1 - 1e-14, 0, 1), (1e-14, 1, 0)]}}, {0: 1})
+
+
+def test_a_small_chance_of_ending_keeps_its_digits():
+    ring = {s: {0: [(1 - 1e-14, (s + 1) % 500, 1), (1e-14, "end", 1)]} for s in range(500)}
+    assert evaluate(FiniteMDP(ring, {0: 1}), always(0)).value == approx(1e14, rel=1e-12)
+
+
+def test_an_episode_too_long_for_a_float_is_refused():
+    uphill = {s: {0: [(0.9, max(s - 1, 0), 1), (0.1, s + 1, 1)]} for s in range(400)}
     with pytest.raises(ValueError, match="rounding would spoil"):
-        evaluate(slow, always(0))
+        evaluate(FiniteMDP(uphill, {0: 1}), always(0))
 
 
-def test_long_chains_are_solved_and_a_huge_cycle_is_refused():
-    def corridor(last):
-        steps = {s: {0: [(1, s + 1 if s < 5999 else last, 1)]} for s in range(6000)}
-        return FiniteMDP(steps, {0: 1}, 1 if last else 0.5)
+@pytest.mark.parametrize("penalty", [1e3, 1e9, 1e12])
+def test_a_penalty_elsewhere_changes_nothing(penalty):
+    table = {
+        "s": {"quit": [(1, "end", 0.5)], "go": [(0.99, "s", 0), (0.01, "end", 1)]},
+        "pit": {"fall": [(1, "end", -penalty)]},
+    }
+    mdp = FiniteMDP(table, {"s": 1})
+    assert Arrays(mdp).optimum().value == approx(1, rel=1e-12)
+    for agent in (planner(mdp).train() for planner in PLANNERS):
+        assert (agent.values["s"], agent("s")) == (approx(1, rel=1e-9), {"go": 1})
 
-    assert evaluate(corridor("end"), always(0)).value == 6000
-    with pytest.raises(ValueError, match="up to 5,000 states"):
-        evaluate(corridor(0), always(0))
-    assert ValueIteration(corridor(0)).train().values[0] == approx(2)
+
+def corridor(n, gamma):
+    """The only reward is at the right-hand end."""
+    table = {
+        s: {"L": [(1, max(s - 1, 0), 0)], "R": [(1, s + 1, int(s == n - 1))]} for s in range(n)
+    }
+    return FiniteMDP(table, {0: 1}, gamma)
+
+
+@pytest.mark.parametrize("planner", PLANNERS)
+def test_small_values_do_not_tie_unless_they_cancel(planner):
+    agent = planner(corridor(300, 0.9)).train()
+    assert (agent(0), agent.values[0] / 0.9**299) == ({"R": 1}, approx(1))
+    tiny = certain(s={"a": ("end", -2e-13), "b": ("end", 1e-13)})
+    assert planner(tiny).train()("s") == {"b": 1}
+    assert Arrays(tiny).greedy(Arrays(tiny).optimum().Q).tolist() == [[0, 1]]
+    even = certain(s={"a": ("t", 0.1), "b": ("end", 0)}, t={0: ("u", 0.2)}, u={0: ("end", -0.3)})
+    assert planner(even).train()("s") == {"a": 0.5, "b": 0.5}
+
+
+@pytest.mark.parametrize("planner", PLANNERS)
+def test_what_needs_millions_of_sweeps_is_solved(planner):
+    def waiting(prize):
+        return [(1 - 1e-7, "s", 0), (1e-7, "end", prize)]
+
+    agent = planner(FiniteMDP({"s": {"a": waiting(1), "b": waiting(1.001)}}, {"s": 1})).train()
+    assert (agent.values["s"], agent("s")) == (approx(1.001, rel=1e-12), {"b": 1})
+
+
+def test_a_corridor_takes_few_rounds_of_improvement(monkeypatch):
+    evaluations = Mock(wraps=optimum.choice_values)
+    monkeypatch.setattr(optimum, "choice_values", evaluations)
+    table = corridor(2000, 1).table()
+    for row in table.values():
+        row["quit"] = [(1, "end", 1e-3)]
+    assert Arrays(FiniteMDP(table, {0: 1}, 0.999)).optimum().value == approx(0.999**1999)
+    assert 1 < evaluations.call_count < 5
+
+
+@pytest.mark.parametrize("planner", PLANNERS)
+@pytest.mark.parametrize(("name", "steps"), [("FrozenLake-v1", 6), ("FrozenLake8x8-v1", 14)])
+def test_a_plan_goes_straight_across_a_lake(planner, name, steps):
+    mdp = FiniteMDP.from_gymnasium(gymnasium.make(name, is_slippery=False))
+    truth = evaluate(mdp, planner(mdp).train())
+    assert (truth.value, sum(truth.visits.values())) == approx((1, steps))
+
+
+@pytest.mark.parametrize("name", ["FrozenLake-v1", "FrozenLake8x8-v1"])
+def test_a_plan_on_slippery_ice_is_as_quick_as_with_a_small_cost_for_each_step(name):
+    mdp = FiniteMDP.from_gymnasium(gymnasium.make(name))
+    arrays = Arrays(mdp)
+    hurried = {
+        s: {a: [(p, after, r - 1e-8) for p, after, r in step] for a, step in row.items()}
+        for s, row in mdp.table().items()
+    }
+    quick = arrays.greedy(Arrays(FiniteMDP(hurried, {0: 1})).optimum().Q)
+    plans = [arrays.table(planner(mdp).train()) for planner in PLANNERS]
+    for pi in (arrays.optimum().pi, *plans):
+        assert arrays.evaluate(pi).visits.sum() == approx(arrays.evaluate(quick).visits.sum())
+
+
+@pytest.mark.parametrize("planner", PLANNERS)
+def test_the_gambler_plays_boldly(planner):
+    def bet(s, stake):
+        return [(0.4, s + stake, int(s + stake == 100)), (0.6, s - stake, 0)]
+
+    table = {s: {a: bet(s, a) for a in range(min(s, 100 - s) + 1)} for s in range(1, 100)}
+    agent = planner(FiniteMDP(table, {50: 1})).train()
+    assert (agent(25), agent(50), agent.values[50]) == ({25: 1}, {50: 1}, approx(0.4))
+    assert not any(0 in agent(s) for s in table)
+
+
+def test_an_array_with_one_column_is_a_policy():
+    arrays = Arrays(FiniteMDP({"in": {"toss": [(0.5, "in", 1), (0.5, "out", 0)]}}, {"in": 1}))
+    assert arrays.policy([[1.0]])("in") == {"toss": 1}
 
 
 def test_a_games_policy_everywhere(game):

@@ -8,8 +8,9 @@ import oracle
 import pytest
 from pytest import approx  # noqa: PT013
 
-from ttt import MDP, Game, Rewards
+from ttt import MDP, Arrays, FiniteMDP, Game, Rewards, evaluate, uniform
 from ttt.agents import PolicyIteration, ValueIteration
+from ttt.games import Misere
 
 SOLVERS = {
     "synchronous": ValueIteration,
@@ -88,6 +89,45 @@ def test_each_improvement_helps_everywhere(game):
         agent.evaluate()
         assert all(agent.values[s] >= values[s] - 1e-12 for s in values)
         assert all(agent.values[s] > values[s] for s in changed)
+
+
+def test_an_mdp_refuses_a_change():
+    game = Game(2, 3, 2)
+    mdp, table = MDP(game), FiniteMDP({0: {0: [(1, 1, 1)]}}, {0: 1})
+    for owner, name, value in [
+        (table, "gamma", 0.5),
+        (mdp, "gamma", 0.5),
+        (mdp, "rewards", Rewards(win=10)),
+        (mdp, "opponent", ValueIteration(mdp)),
+        (mdp, "game", Game()),
+        (ValueIteration(mdp), "mdp", MDP(game, gamma=0.5)),
+    ]:
+        with pytest.raises(AttributeError, match=f"{name} cannot be changed"):
+            setattr(owner, name, value)
+
+
+def test_a_planners_settings_take_effect_when_they_are_changed():
+    mdp = FiniteMDP({0: {0: [(1, 0, 1)]}}, {0: 1}, 0.5)
+    agent = ValueIteration(mdp, theta=0.1).train()
+    assert agent.values[0] == 1 + 1 / 2 + 1 / 4 + 1 / 8
+    agent.theta = 1e-9
+    assert agent.train().values[0] == approx(2, abs=1e-8)
+
+
+@pytest.mark.parametrize("solve", [Arrays, ValueIteration, lambda m: evaluate(m, uniform(m.game))])
+def test_the_mdp_of_a_game_that_has_changed_is_refused(solve):
+    winners = {"X": "X", "O": "O"}
+
+    class Changeable(Game):
+        def winner(self, state):
+            return winners.get(super().winner(state))
+
+    mdp = MDP(game := Changeable(2, 3, 2))
+    solve(mdp)
+    winners.update(X="O", O="X")
+    with pytest.raises(ValueError, match="has changed since this MDP was made"):
+        solve(mdp)
+    assert approx(Arrays(MDP(Misere(2, 3, 2))).optimum().V) == Arrays(MDP(game)).optimum().V
 
 
 @pytest.mark.parametrize(

@@ -12,15 +12,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ttt import checks, coding, loops
+from ttt import checks, numbering
 from ttt.asking import answers_of
-from ttt.chains import Array, Chain, expected, tidy
 from ttt.game import Game
 from ttt.mdp import FiniteMDP
-from ttt.outcomes import outcomes_of
-from ttt.policy import Policy
+from ttt.policy import Policy, evenly
 from ttt.reports import Evaluation, Values
+from ttt.rounding import TINY
 from ttt.rules import Move, Position
+from ttt.solvers.chain import Chain, backed_up
+from ttt.solvers.cycles import has_cycles
+from ttt.solvers.linear import Array, tidy_each
+from ttt.solvers.optimum import optimal_values, quickest
+from ttt.transitions import best_actions
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +50,8 @@ class Arrays:
 
     def __init__(self, mdp: FiniteMDP) -> None:
         checks.instance("mdp", mdp, FiniteMDP)
-        self.mdp, self._code = mdp, coding.Coding(mdp.game, mdp.states(), mdp.actions)
+        mdp.require_unchanged()
+        self.mdp, self._code = mdp, numbering.Numbering(mdp.game, mdp.states(), mdp.actions)
         self.states, self.actions = self._code.states, self._code.moves
         self.legal = np.array([self._code.mask(state) for state in self.states], dtype=bool)
         self.starts = np.zeros(len(self.states))
@@ -60,9 +65,10 @@ class Arrays:
             for p, after, reward in mdp.transitions(self.states[i], self.actions[j])
         ]
         self._pairs, self._next, self._p, self._paid = map(np.array, zip(*steps, strict=True))
-        rewards = expected(self._pairs, self._p * self._paid, self.legal.size)
+        rewards = backed_up(np.zeros(self.legal.size), self._pairs, self._p * self._paid)
         self._rewards = rewards.reshape(self.legal.shape)
-        self._chain = Chain(self.states, self._pairs // len(self.actions), self._next)
+        rows, self._columns = np.divmod(self._pairs, len(self.actions))
+        self._chain = Chain(self.states, rows, self._next)
 
     def row(self, state: Position) -> int:
         """The row of an unfinished state."""
@@ -75,7 +81,7 @@ class Arrays:
         """Each state as a network's input: its empty cells, the mover's, and the other side's."""
         if not isinstance(game := self.mdp.game, Game):
             raise TypeError("only the MDP of a Game has boards; number other states by their rows")
-        return np.array([coding.board(game, state, game.turn(state)) for state in self.states])
+        return np.array([numbering.board(game, state, game.turn(state)) for state in self.states])
 
     def evaluate(
         self, pi: ArrayLike, *, starts: ArrayLike | None = None, rewards: ArrayLike | None = None
@@ -89,23 +95,24 @@ class Arrays:
         paid = self._rewards if rewards is None else self._legal_part("rewards", rewards, 0)
         if not np.isfinite(paid).all():
             raise ValueError("the rewards must be finite")
-        r = tidy(np.vecdot(pi, paid), np.vecdot(pi, abs(paid)))
+        r = tidy_each(np.vecdot(pi, paid), np.vecdot(pi, abs(paid)))
         V, visits = self._chain.solve(pi.take(self._pairs) * self._p, r, first, self.mdp.gamma)
-        later = np.bincount(self._pairs, self._p * V[self._next], pi.size).reshape(pi.shape)
-        return Evaluation(_mean(V, first), V[:-1], paid + self.mdp.gamma * later, visits[:-1])
+        return Evaluation(_mean(V, first), V[:-1], self._look_ahead(paid, V), visits[:-1])
 
-    def optimum(self) -> Values[Array, Array]:
-        """The optimal values. With no cycles, one backup of each state finds them."""
-        if len(self._chain.looping.rows):
-            best = loops.best_choices(outcomes_of(self.mdp), self.mdp.gamma)
-            truth = self.evaluate(self.table(lambda state: {best[state]: 1.0}))
-            return Values(truth.value, truth.V, truth.Q)
+    def optimum(self) -> "Optimum":
+        """The optimal values, and a policy that earns them."""
         V = np.zeros(len(self.states) + 1)
-        Q = self._rewards.copy()
-        for rows, edges, _, targets in self._chain.layers:
-            np.add.at(Q.ravel(), self._pairs[edges], self.mdp.gamma * self._p[edges] * V[targets])
-            V[rows] = np.where(self.legal[rows], Q[rows], -np.inf).T.copy().max(axis=0)
-        return Values(_mean(V, self.starts), V[:-1], Q)
+        if len(self._chain.looping.rows):
+            V[:-1] = list(optimal_values(self.mdp.table(), self.mdp.gamma).values())
+            Q = self._look_ahead(self._rewards, V)
+        else:  # one backup of each state is enough, from the last to the first
+            Q, width = self._rewards.copy(), len(self.actions)
+            for rows, edges, places, targets in self._chain.layers:
+                pairs = places * width + self._columns[edges]
+                later = self.mdp.gamma * self._p[edges] * V[targets]
+                Q[rows] = q = backed_up(Q[rows].ravel(), pairs, later).reshape(-1, width)
+                V[rows] = np.where(self.legal[rows], q, -np.inf).T.copy().max(axis=0)
+        return Optimum(_mean(V, self.starts), V[:-1], Q, self)
 
     def greedy(self, scores: ArrayLike, epsilon: float = 0.0) -> Array:
         """The policy that picks evenly among the best legal actions, or with chance ε among all."""
@@ -113,7 +120,7 @@ class Arrays:
         scores = self._legal_part("scores", scores, -np.inf)
         if np.isnan(scores).any():
             raise ValueError("the scores include NaN, so no action is best")
-        best = self.legal & np.isclose(scores, scores.max(axis=1)[:, None], 1e-9, 1e-12)
+        best = self.legal & np.isclose(scores, scores.max(axis=1)[:, None], 1e-9, TINY)
         greedy, anything = (chosen / chosen.sum(axis=1)[:, None] for chosen in (best, self.legal))
         return np.asarray((1 - epsilon) * greedy + epsilon * anything)
 
@@ -165,9 +172,15 @@ class Arrays:
         kept = self._checked(pi)
 
         def array_policy(state: Position) -> dict[Move, float]:
-            return dict(self._code.chances(kept[self.row(state)]))
+            row = kept[self.row(state)].tolist()
+            return {action: p for action, p in zip(self.actions, row, strict=True) if p}
 
         return array_policy
+
+    def _look_ahead(self, rewards: Array, V: Array) -> Array:
+        """Q = r + γ · Σ p · V(s'), for every row and column."""
+        later = self.mdp.gamma * self._p * V[self._next]
+        return backed_up(rewards.ravel(), self._pairs, later).reshape(rewards.shape)
 
     @cached_property
     def _marks(self) -> Array:
@@ -229,3 +242,20 @@ def _mean(V: Array, starts: Array) -> float:
     """A state that is never first may have an infinite value, so it is left out."""
     rows = np.flatnonzero(starts)
     return float(starts[rows] @ V[rows])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Optimum(Values[Array, Array]):
+    """The optimal values of `arrays`."""
+
+    arrays: Arrays
+
+    @cached_property
+    def pi(self) -> Array:
+        """The policy: the best actions, evenly. With cycles, those of them that end soonest."""
+        mdp, table = self.arrays.mdp, self.arrays.mdp.table()
+        V = dict.fromkeys(mdp.all_states(), 0.0) | dict(zip(table, self.V.tolist(), strict=True))
+        best = {state: best_actions(row, V, mdp.gamma) for state, row in table.items()}
+        if has_cycles(table):
+            best = quickest(table, best, V)
+        return self.arrays.table(lambda state: evenly(best[state]))

@@ -7,9 +7,9 @@ from numbers import Real
 from typing import Any
 
 from ttt.game import Game
-from ttt.outcomes import checked_answer
 from ttt.rules import Move, Position, Rules, choices
 from ttt.settings import setting
+from ttt.transitions import checked_answer
 
 # A player that may have luck of its own is asked again, and most often where a toss is likeliest.
 ASKS, OPENING_ASKS = 2, 20

@@ -10,19 +10,20 @@ from typing import Any
 
 import attrs
 
-from ttt import checks, outcomes, settings
+from ttt import checks, settings, transitions
 from ttt.asking import CheckedPolicy
-from ttt.outcomes import Transition
 from ttt.policy import Policy, uniform
 from ttt.promises import require_small
-from ttt.rules import Move, Position, Rules, choices
+from ttt.rules import Graph, Move, Position, Rules, choices, graph_of, is_built_in
+from ttt.transitions import Transition, Transitions, look_ahead
 
 
 @settings.configurable
 class FiniteMDP:
     """`table` is {state: {action: [(probability, next state, reward)]}}, and may have cycles.
 
-    A state that is not in it is finished. `starts` is {state: probability}.
+    A state that is not in it is finished. `starts` is {state: probability}. An MDP cannot be
+    changed once it is made.
     """
 
     game: Any = None  # the rules behind it, if there are any
@@ -30,14 +31,14 @@ class FiniteMDP:
 
     def __init__(self, table: Any, starts: Mapping[Position, float], gamma: float = 1.0) -> None:
         self.game = None
-        self._table, self.gamma = outcomes.checked_table(table), gamma
-        self._starts = outcomes.checked_starts(starts, self._table)
+        self._table, self.gamma = transitions.checked_table(table), gamma
+        self._starts = transitions.checked_starts(starts, self._table)
         self._states = tuple(self._table)
 
     @staticmethod
     def from_gymnasium(env: Any, gamma: float = 1.0) -> "FiniteMDP":
         """The MDP of an environment with a table, such as FrozenLake, without its time limit."""
-        return FiniteMDP(*outcomes.from_gymnasium(env), gamma)
+        return FiniteMDP(*transitions.from_gymnasium(env), gamma)
 
     def states(self) -> tuple[Position, ...]:
         """The unfinished states. In a game, each comes before all those that it leads to."""
@@ -58,22 +59,26 @@ class FiniteMDP:
             raise ValueError(f"state {state!r} has the actions {self.actions(state)}, not {cell!r}")
         return self._table[state][cell]
 
+    def table(self) -> Transitions:
+        """All the transitions, in the form that the constructor takes."""
+        return {s: {a: self.transitions(s, a) for a in self.actions(s)} for s in self.states()}
+
     def starts(self) -> dict[Position, float]:
         """The chance of each first state."""
         return dict(self._starts)
 
     def q_value(self, state: Position, cell: Move, values: Mapping[Position, float]) -> float:
         """One look-ahead: q(s, a) = Σ p · (r + γ · V(s')), with V given by `values`."""
-        total = 0.0
-        for p, next_state, reward in self.transitions(state, cell):
-            total += p * (reward + self.gamma * values[next_state])
-        return total
+        return look_ahead(self.transitions(state, cell), values, self.gamma)[0]
 
     def q_values(self, state: Position, values: Mapping[Position, float]) -> dict[Move, float]:
         """The look-ahead for every legal action."""
         if not (actions := choices(self.game, state) if self.game else self.actions(state)):
             raise ValueError(f"state {state!r} is not in the table, so it has no actions")
         return {action: self.q_value(state, action, values) for action in actions}
+
+    def require_unchanged(self) -> None:
+        """Refuse to be solved if what it describes has changed. A table is a copy, so it cannot."""
 
     def __repr__(self) -> str:
         return f"<FiniteMDP of {len(self._states):,} states, gamma={self.gamma}>"
@@ -107,7 +112,8 @@ class MDP(FiniteMDP):
     agent is whoever is to move, so one MDP covers both seats.
     """
 
-    game: Rules = attrs.field()
+    game: Rules = attrs.field(on_setattr=settings.refuse_change)
+    opponent: Policy = attrs.field(on_setattr=settings.refuse_change)
     rewards: Rewards = settings.instance(
         Rewards(), "What each result, and each step, is worth", frozen=True
     )
@@ -119,15 +125,16 @@ class MDP(FiniteMDP):
         rewards: Rewards = Rewards(),
         gamma: float = 1.0,
     ) -> None:
-        require_small(game, "an MDP")
+        graph = require_small(game, "an MDP")
         self.game, self.rewards, self.gamma = game, rewards, gamma
         self.opponent = uniform(game) if opponent is None else opponent
         self.replies = CheckedPolicy(game, self.opponent, "the opponent")  # kept as first given
-        self._states = tuple(state for state in game.states() if not game.is_over(state))
+        self._all_states, self._states = tuple(graph), tuple(s for s in graph if graph[s])
+        self._outline = None if is_built_in(game) else _outline(game, graph)
         self._steps: dict[tuple[Position, str], tuple[Transition, ...]] = {}
 
     def all_states(self) -> tuple[Position, ...]:
-        return self.game.states()
+        return self._all_states
 
     def actions(self, state: Position) -> tuple[Move, ...]:
         return tuple(self.game.moves(state))
@@ -138,8 +145,12 @@ class MDP(FiniteMDP):
     def starts(self, seat: str | None = None) -> dict[Position, float]:
         """Where `seat` makes its first move, or by default either seat, with equal chance."""
         if seat is None:
-            return outcomes.begun(self.game, self.starts("X"), self.starts("O"))
+            return transitions.begun(self.game, self.starts("X"), self.starts("O"))
         return {state: p for p, state, _ in self._wait(self.game.start, checks.mark("seat", seat))}
+
+    def require_unchanged(self) -> None:
+        if self._outline and self._outline != _outline(self.game, graph_of(self.game)):
+            raise ValueError(f"{self.game!r} has changed since this MDP was made; make a new MDP")
 
     def _wait(self, state: Position, agent: str) -> tuple[Transition, ...]:
         """Let the opponent play on from `state`, until it is the agent's turn or the game ends."""
@@ -157,3 +168,8 @@ class MDP(FiniteMDP):
 
     def __repr__(self) -> str:
         return f"MDP({self.game}, rewards={self.rewards}, gamma={self.gamma})"
+
+
+def _outline(game: Rules, graph: Graph) -> dict[Position, object]:
+    """All that an MDP takes from a game: who moves and where to, or else who has won."""
+    return {s: (game.turn(s), exits) if exits else game.winner(s) for s, exits in graph.items()}

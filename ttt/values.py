@@ -5,7 +5,6 @@ from typing import TypeAlias
 from ttt import checks
 from ttt.asking import answers_of, is_estimate
 from ttt.mdp import FiniteMDP
-from ttt.outcomes import outcomes_of
 from ttt.policy import Policy
 from ttt.reports import Evaluation
 from ttt.rules import Move, Position
@@ -20,15 +19,13 @@ def evaluate(mdp: FiniteMDP, policy: Policy) -> Evaluation[ByState, ByAction]:
 
     At γ = 1, a policy that never ends and keeps paying is worth minus infinity.
     """
-    from ttt.chains import solve  # here, so that `import ttt` stays quick
+    from ttt.solvers.chain import policy_values  # here, so that `import ttt` stays quick
 
     checks.instance("mdp", mdp, FiniteMDP)
-    pi, starts, figure = (
-        answers_of(mdp, policy),
-        mdp.starts(),
-        Estimate if is_estimate(policy) else float,
-    )
-    values, visits = solve(outcomes_of(mdp), pi, starts, mdp.gamma)
+    mdp.require_unchanged()
+    pi, starts = answers_of(mdp, policy), mdp.starts()
+    figure = Estimate if is_estimate(policy) else float
+    values, visits = policy_values(mdp.table(), pi, starts, mdp.gamma)
     V = {state: figure(values.get(state, 0)) for state in mdp.all_states()}
     Q = {s: {a: figure(mdp.q_value(s, a, V)) for a in mdp.actions(s)} for s in mdp.states()}
     value = figure(sum(p * V[state] for state, p in starts.items()))

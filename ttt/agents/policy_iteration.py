@@ -1,63 +1,83 @@
 """Policy iteration: evaluate a policy, improve it, and repeat (lesson 04).
 
-evaluate:  V(s) ← q(s, π(s)), until V settles
+evaluate:  V(s) ← q(s, π(s)), until V settles,  where q(s, a) = Σ p · (r + γ · V(s'))
 improve:   π(s) ← argmax over a of q(s, a), where that is a strict gain
 """
 
+import math
 from typing import Self
 
-from ttt import loops
 from ttt.agents.shared.planner import Planner
-from ttt.outcomes import outcomes_of
-from ttt.policy import best_moves
 from ttt.rules import Position
+from ttt.solvers.chain import choice_values
+from ttt.solvers.cycles import first_policy
+from ttt.solvers.optimum import optimal_values
 
 
 class PolicyIteration(Planner):
     """Finds the optimal policy of `mdp`, starting from "take the first legal move".
 
-    `choices` is the policy being improved, one move for each state, and `values` its latest
-    evaluation. Like every agent, this one plays all of its best-scoring moves equally often.
+    `choices` is the policy π, one move for each state, and `values` is its latest evaluation V.
+    Like every agent, this one plays all of its best-scoring moves equally often.
     """
 
     def __attrs_post_init__(self) -> None:
         super().__attrs_post_init__()
-        mdp = self.mdp
-        self.choices = {state: mdp.actions(state)[0] for state in mdp.states()}
-        if mdp.game is None:  # in a table with cycles, that policy might never end
-            self.choices = loops.first_choices(outcomes_of(mdp), mdp.gamma)
+        self.choices = {state: self.mdp.actions(state)[0] for state in self.mdp.states()}
+        if self.has_cycles:  # that policy might never end, so begin with one that heads for an end
+            self.choices = first_policy(self.mdp.table(), self.mdp.gamma)
         self.improvements = 0
 
+    def train(self) -> Self:
+        """Evaluate and improve until no move changes."""
+        self.evaluate()
+        while self.improve():
+            if self._too_slow():  # never in a game, but a corridor can need a round for each state
+                self._skip_to(optimal_values(self.mdp.table(), self.mdp.gamma))
+                break
+            self.evaluate()
+        if self.game is None:  # a tied move might go round in circles, so keep one that it plays
+            self.choices = {state: next(iter(self(state))) for state in self.choices}
+        return self
+
     def evaluate(self) -> int:
-        """Sweep synchronously until `values` are those of `choices`; return the sweeps taken."""
-        if self.mdp.game is None:
-            loops.require_finite(outcomes_of(self.mdp), self.choices, self.mdp.gamma)
+        """Sweep until `values` are those of `choices`, and return the sweeps taken."""
         before = self.sweeps
-        while True:
-            new = {s: self.mdp.q_value(s, move, self.values) for s, move in self.choices.items()}
-            largest_change = max(abs(new[s] - self.values[s]) for s in new)
-            self.values.update(new)
-            self.sweeps += 1
-            self.lookaheads += len(new)
-            if self._settled(largest_change):
+        while not self._needs_solving():
+            old = dict(self.values)
+            for state, move in self.choices.items():
+                self.values[state] = self.mdp.q_value(state, move, old)
+            self.lookaheads += len(self.choices)
+            self._finish_sweep(old)
+            if self.settled:
                 return self.sweeps - before
+        self._solve()
+        return self.sweeps - before
 
     def improve(self) -> tuple[Position, ...]:
         """Make `choices` greedy for `values`, and return the states whose move changed."""
         changed = []
         for state, move in self.choices.items():
-            q = self.scores(state)
-            self.lookaheads += len(q)
-            best = best_moves(q)
+            best = self.best_actions(state)
+            self.lookaheads += len(self.mdp.actions(state))
             if move not in best:  # swapping between tied moves could go on for ever
                 self.choices[state] = best[0]
                 changed.append(state)
         self.improvements += 1
         return tuple(changed)
 
-    def train(self) -> Self:
-        """Evaluate and improve until no move changes."""
-        while True:
-            self.evaluate()
-            if not self.improve():
-                return self
+    # A game never needs what follows.
+
+    def _needs_solving(self) -> bool:
+        """With cycles and no discount, sweeps may never settle, or settle on the wrong values."""
+        return (self.has_cycles and self.mdp.gamma == 1) or self._too_slow()
+
+    def _solve(self) -> None:
+        """Evaluate `choices` in one step, by solving its Bellman equations."""
+        exact = choice_values(self.mdp.table(), self.choices, self.mdp.gamma)
+        if endless := [state for state, value in exact.items() if math.isinf(value)]:
+            raise ValueError(
+                f"at γ = 1 there is no finite value: from state {endless[0]!r}, the policy goes on "
+                "for ever, and its rewards never stop. Use a γ below 1"
+            )
+        self._skip_to(exact)

@@ -1,6 +1,6 @@
 """Value iteration: apply the Bellman optimality equation until nothing changes (lesson 03).
 
-V(s) ← max over a of Σ p · (r + γ · V(s'))
+V(s) ← max over a of q(s, a),  where q(s, a) = Σ p · (r + γ · V(s'))
 """
 
 from collections.abc import Iterable
@@ -9,6 +9,7 @@ from typing import Any, Self
 from ttt.agents.shared.planner import Planner
 from ttt.rules import Position
 from ttt.settings import configurable, flag, setting
+from ttt.solvers.optimum import optimal_values
 
 
 def _check_order(name: str, given: Iterable[Position], agent: "ValueIteration") -> Any:
@@ -20,7 +21,7 @@ def _check_order(name: str, given: Iterable[Position], agent: "ValueIteration") 
 
 @configurable
 class ValueIteration(Planner):
-    """Finds the optimal policy of `mdp`.
+    """Finds the optimal policy of `mdp`. `values` is the table V, and it plays greedily on that.
 
     A sweep is synchronous, reading only the previous sweep's values, unless `in_place` is set.
     """
@@ -32,19 +33,20 @@ class ValueIteration(Planner):
 
     def sweep(self) -> float:
         """Back up every unfinished state once, and return the largest change."""
-        known = self.values if self.in_place else dict(self.values)
-        largest_change = 0.0
+        old = dict(self.values)
+        V = self.values if self.in_place else old
         for state in self.order or self.mdp.states():
-            q = self.mdp.q_values(state, known)
-            value = max(q.values())
-            largest_change = max(largest_change, abs(value - self.values[state]))
-            self.values[state] = value
+            q = self.mdp.q_values(state, V)
+            self.values[state] = max(q.values())
             self.lookaheads += len(q)
-        self.sweeps += 1
-        return largest_change
+        return self._finish_sweep(old)
 
     def train(self) -> Self:
-        """Sweep until the values settle."""
-        while not self._settled(self.sweep()):
-            pass
+        """Sweep until the values settle: none changes by as much as θ times itself."""
+        self.sweep()
+        while not self.settled:
+            if self._too_slow():  # never in a game, but other MDPs can need millions of sweeps
+                self._skip_to(optimal_values(self.mdp.table(), self.mdp.gamma))
+            else:
+                self.sweep()
         return self

@@ -8,14 +8,15 @@ from typing import Any
 import gymnasium
 from gymnasium.error import ResetNeeded
 
-from ttt import checks, outcomes
-from ttt.chains import Array
-from ttt.coding import Coding
+from ttt import checks
 from ttt.envs._view import Act, View
 from ttt.game import Game
 from ttt.mdp import MDP, FiniteMDP
+from ttt.numbering import Numbering
 from ttt.policy import Policy
 from ttt.rules import Position
+from ttt.solvers.linear import Array
+from ttt.transitions import begun
 
 
 class GymnasiumEnv(gymnasium.Env[Any, Any]):
@@ -36,15 +37,15 @@ class GymnasiumEnv(gymnasium.Env[Any, Any]):
     ) -> None:
         checks.instance("mdp", mdp, FiniteMDP)
         self.mdp, self.render_mode = mdp, render_mode
-        self._view = View(Coding(mdp.game, mdp.states(), mdp.actions), observation, render_mode)
+        self._view = View(Numbering(mdp.game, mdp.states(), mdp.actions), observation, render_mode)
         self.moves = self._view.code.moves
         self.observation_space = self._view.space()
         self.action_space = gymnasium.spaces.Discrete(len(self.moves))
         if isinstance(mdp, MDP):
-            starts = mdp.starts() if seat is None else outcomes.begun(mdp.game, mdp.starts(seat))
+            starts = mdp.starts() if seat is None else begun(mdp.game, mdp.starts(seat))
             self._forfeit = float(mdp.rewards.loss)
         elif seat is None:
-            steps = (step for row in outcomes.outcomes_of(mdp).values() for step in row.values())
+            steps = (step for row in mdp.table().values() for step in row.values())
             starts, self._forfeit = mdp.starts(), min(-1.0, *(t.reward for s in steps for t in s))
         else:
             raise ValueError("only the MDP of a game has seats")

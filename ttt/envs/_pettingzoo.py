@@ -7,9 +7,9 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv
 
-from ttt.coding import Coding
 from ttt.envs._view import Act, View
 from ttt.game import Game
+from ttt.numbering import Numbering
 from ttt.policy import Policy
 from ttt.promises import require_rules, require_small
 from ttt.rules import OTHER, Rules, is_small, result
@@ -36,7 +36,7 @@ class PettingZooEnv(AECEnv):
             require_small(game, "numbering the states", "only a Game's board can be shown instead")
         states = [s for s in game.states() if not game.is_over(s)] if is_small(game) else ()
         self.game, self.render_mode, self.possible_agents = game, render_mode, ["X", "O"]
-        self._view = View(Coding(game, states, game.moves), observation, render_mode)
+        self._view = View(Numbering(game, states, game.moves), observation, render_mode)
         self.moves, self.agents = self._view.code.moves, list[str]()
         self.action_spaces = {agent: spaces.Discrete(len(self.moves)) for agent in "XO"}
         self.observation_spaces = {

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from ttt import coding
-from ttt.chains import Array
+from ttt import numbering
 from ttt.game import Game
 from ttt.policy import Policy, as_policy
 from ttt.rules import Move, Position
+from ttt.solvers.linear import Array
 
 Act = Callable[[Any, Array], Any]  # from an observation and a mask, to an action or probabilities
 
@@ -18,7 +18,9 @@ Act = Callable[[Any, Array], Any]  # from an observation and a mask, to an actio
 class View:
     """An observation is the "board" of a `Game`, or the state's "number"."""
 
-    def __init__(self, code: coding.Coding, observation: str | None, render_mode: object) -> None:
+    def __init__(
+        self, code: numbering.Numbering, observation: str | None, render_mode: object
+    ) -> None:
         self.code, on_a_grid = code, isinstance(code.game, Game)
         if observation not in (None, "board", "number"):
             raise ValueError(f'observation must be "board" or "number", not {observation!r:.40}')
@@ -35,7 +37,9 @@ class View:
 
     def observe(self, state: Position, seat: Any) -> Any:
         return (
-            self.code.number(state) if self._grid is None else coding.board(self._grid, state, seat)
+            self.code.number(state)
+            if self._grid is None
+            else numbering.board(self._grid, state, seat)
         )
 
     def move(self, action: Any) -> Move:

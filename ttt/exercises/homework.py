@@ -19,9 +19,9 @@ from ttt.exercises.outcome import is_big
 from ttt.exercises.readers import plain_data
 from ttt.exercises.task import Case, Drill, Function
 from ttt.game import Game, State
-from ttt.outcomes import Transition
 from ttt.reports import Odds
 from ttt.rules import Rules
+from ttt.transitions import Transition
 
 MOST_CASES = 20_000
 Arguments = tuple[Any, ...]

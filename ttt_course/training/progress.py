@@ -52,7 +52,8 @@ def _rounds(solver: Any) -> Iterator[tuple[bool, bool]]:
     changing = True
     while changing:
         if isinstance(solver, ValueIteration):
-            changing = solver.sweep() >= solver.theta
+            solver.sweep()
+            changing = not solver.settled
         else:
             solver.evaluate()
             changing = bool(solver.improve())

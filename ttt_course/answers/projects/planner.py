@@ -12,7 +12,7 @@ from ttt.exercises.diagram import Diagram, Tile
 from ttt.exercises.project import FailureError, Milestone, Project, Trial
 from ttt.exercises.restricted import Restricted
 from ttt.mdp import FiniteMDP
-from ttt.outcomes import Transition
+from ttt.transitions import Transition
 from ttt_course.answers.projects.games import signed
 
 Values = dict[str, float]

@@ -20,7 +20,7 @@ from ttt.exercises.project import (
 )
 from ttt.exercises.restricted import Restricted
 from ttt.mdp import FiniteMDP
-from ttt.outcomes import Transition
+from ttt.transitions import Transition
 from ttt_course.answers.projects.games import signed
 
 Rows = dict[int, list[float]]  # for each observation, a number for each action

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ttt.chains import Array
 from ttt.game import Game, State
 from ttt.rules import Move, Position, Rules
+from ttt.solvers.linear import Array
 
 
-class Coding:
+class Numbering:
     """Action i is `moves[i]`, and state number i is `states[i]`. The next number is for the end.
 
     A `Game` has an action for each cell. Other moves are in ascending order, if they have one.

@@ -1,11 +1,14 @@
-"""An MDP as a plain table, `{state: {action: [(probability, next state, reward)]}}`: checking one
-that somebody wrote, and reading one out of Gymnasium."""
+"""An MDP's table of transitions: `{state: {action: [(probability, next state, reward)]}}`.
+
+This looks ahead in one, checks one that somebody wrote, and reads one out of Gymnasium.
+"""
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from ttt import checks
+from ttt.rounding import tidy, tied_for_best
 from ttt.rules import Move, Position, Rules
 
 FINISHED = "finished"  # where a step leads that Gymnasium flags as the last
@@ -19,11 +22,35 @@ class Transition(NamedTuple):
     reward: float
 
 
-Outcomes: TypeAlias = Mapping[Position, Mapping[Move, Sequence[Transition]]]
+Transitions: TypeAlias = Mapping[Position, Mapping[Move, Sequence[Transition]]]
 
 
-def outcomes_of(mdp: Any) -> Outcomes:
-    return {s: {a: mdp.transitions(s, a) for a in mdp.actions(s)} for s in mdp.states()}
+def look_ahead(
+    step: Sequence[Transition], values: Mapping[Position, float], gamma: float
+) -> tuple[float, float]:
+    """Σ p · (r + γ · V(s')), and the size of its terms, by which its rounding is judged."""
+    total = size = 0.0
+    for p, next_state, reward in step:
+        later = gamma * values[next_state]
+        total += p * (reward + later)
+        size += p * (abs(reward) + abs(later))
+    return tidy(total, size), size
+
+
+def mean_reward(step: Sequence[Transition]) -> float:
+    """Σ p · r."""
+    terms = [p * reward for p, _, reward in step]
+    return tidy(sum(terms), sum(map(abs, terms)))
+
+
+def best_actions(
+    row: Mapping[Move, Sequence[Transition]], values: Mapping[Position, float], gamma: float
+) -> list[Move]:
+    """Those of one state's actions that have the highest look-ahead."""
+    q, sizes = {}, {}
+    for action, step in row.items():
+        q[action], sizes[action] = look_ahead(step, values, gamma)
+    return tied_for_best(q, sizes)
 
 
 def begun(game: Rules, *seats: Mapping[Position, float]) -> dict[Position, float]:
@@ -47,7 +74,7 @@ def checked_table(table: Any) -> dict[Position, dict[Move, tuple[Transition, ...
     }
 
 
-def checked_starts(starts: Any, table: Outcomes) -> dict[Position, float]:
+def checked_starts(starts: Any, table: Transitions) -> dict[Position, float]:
     if not isinstance(starts, Mapping):
         raise TypeError(f"starts must be {{state: probability}}, not {starts!r:.60}")
     chances = _chances("starts", starts)
