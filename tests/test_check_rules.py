@@ -147,7 +147,7 @@ def test_a_game_that_may_never_end_is_refused_wherever_it_is_used(use):
     ],
 )
 def test_an_endless_game_that_slips_past_the_first_look_still_stops(use, monkeypatch):
-    monkeypatch.setattr(survey, "_survey", lambda game, limit: None)
+    monkeypatch.setattr(survey, "_survey", lambda *_: None)
     with pytest.raises(ValueError, match="must end"):
         use(but(play=lambda _, s, a: s))
 

@@ -11,7 +11,7 @@ from ttt.asking import ask, is_fixed, require_policy, where
 from ttt.game import MAX_LISTED_CELLS, Game
 from ttt.policy import Policy, sample
 from ttt.promises import CheckedRules, require_game, require_rules
-from ttt.rules import LONGEST, EndlessError, Move, Position, Rules, choices, is_built_in
+from ttt.rules import LONGEST, EndlessError, Move, Position, Rules, choices, is_built_in, listed
 from ttt.table import Table, Tabular
 
 Ply = tuple[Position, Move, Position]  # before, the move, and after
@@ -112,7 +112,7 @@ def plies(game: Rules, state: Position, choose: Callable[[Position], Move]) -> I
 
 def at_random(game: Rules, rng: random.Random) -> Callable[[Position], Move]:
     """A way to choose that makes any legal move."""
-    return lambda state: (moves := choices(game, state))[floor(rng.random() * len(moves))]
+    return lambda state: (moves := listed(game.moves(state)))[floor(rng.random() * len(moves))]
 
 
 def play_game(game: Rules, x: Policy, o: Policy, seed: int | None = None) -> Record:

@@ -56,11 +56,11 @@ def check_rules(game: Rules) -> Checked:
     return quick if is_plain(game) and not is_small(game) else _survey(game, MOST_STATES)
 
 
-def require_rules(game: Rules, positions: int = BEFORE_PLAY) -> None:
+def require_rules(game: Rules, positions: int = BEFORE_PLAY, games: int = GAMES) -> None:
     """Refuse what is not a game, or is one whose rules fail a quick check."""
     require_game(game)
     if not is_built_in(game):
-        _survey(game, positions)
+        _survey(game, positions, games)
 
 
 def require_small(game: Rules, task: str, advice: str = FOR_BIG_GAMES) -> Graph:
@@ -99,7 +99,7 @@ def require_game(game: object) -> None:
             raise TypeError(f"{name}.lines must list bit masks, such as 0b111 for cells 0, 1 and 2")
 
 
-def _survey(game: Rules, limit: int) -> Checked:
+def _survey(game: Rules, limit: int, games: int = GAMES) -> Checked:
     checked = CheckedRules(game)
     graph = explore(checked, limit)
     try:
@@ -107,7 +107,7 @@ def _survey(game: Rules, limit: int) -> Checked:
     except EndlessError as error:
         raise checked.endless(error.cycle) from None
     rng = random.Random(0)
-    for _ in range(GAMES if len(graph) > limit else 0):
+    for _ in range(games if len(graph) > limit else 0):
         states = [game.start]
         while moves := listed(checked.moves(states[-1])):
             states.append(checked.play(states[-1], rng.choice(moves)))

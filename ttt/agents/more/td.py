@@ -64,12 +64,11 @@ class TD(Learner):
             mover = game.turn(state)
             if self.opponent is not None and mover != seat:
                 return sample(ask(game, self.opponent, state), self.rng)
-            options = self._options[state]
-            q = {move: self.V[key] for move, key in options.items()}
+            q = self._q(state)
             move = epsilon_greedy(q, self.epsilon, self.rng)
             if mover in latest and (q[move] == max(q.values()) or not self.greedy_only):
                 self._back_up(latest[mover], q[move])
-            latest[mover] = options[move]
+            latest[mover] = self._options[state][move]
             return move
 
         *_, (last, _, end) = plies(game, game.start, choose)
@@ -80,7 +79,7 @@ class TD(Learner):
     def learn(self, moves: Iterable[Move]) -> Self:
         """Learn from both sides of one finished game, last move first."""
         game, match = self.game, finished(self.game, moves)
-        played = [(game.turn(s), self.scores(s), move, after) for s, move, after in match.plies()]
+        played = [(game.turn(s), self._q(s), move, after) for s, move, after in match.plies()]
         other = OTHER[played[-1][0]]
         following = {other: self.value(match.state, other)}  # each side's next value, if it counts
         for mover, q, move, after in reversed(played):
@@ -93,6 +92,10 @@ class TD(Learner):
     def _back_up(self, key: Key, following: float) -> None:
         old = self.V.get(key, self.initial)
         self.V[key] = old + self.alpha * (self.gamma * following - old)
+
+    def _q(self, state: Position) -> dict[Move, float]:
+        """`scores`, for training: it adds to the table, and asks the rules only once."""
+        return {move: self.V[key] for move, key in self._options[state].items()}
 
     def _meet(self, state: Position) -> dict[Move, Key]:
         """Put the positions that `state` leads to in the table, and list them."""

@@ -17,7 +17,7 @@ from ttt.settings import configurable, refuse_change
 
 
 def _checked_game(game: Rules) -> Rules:
-    require_rules(game)
+    require_rules(game, positions=0, games=1)  # a glance, as a search agent should be cheap to make
     return game
 
 

@@ -6,6 +6,7 @@ from typing import Self
 
 from ttt import checks
 from ttt.agents.shared.agent import Agent
+from ttt.promises import require_rules
 from ttt.settings import configurable, whole
 
 SYMMETRY = "Whether positions that are the same by symmetry share what is learned"
@@ -19,6 +20,7 @@ class Learner(Agent):
 
     def __attrs_post_init__(self) -> None:
         super().__attrs_post_init__()
+        require_rules(self.game)
         self.episodes = 0
         self.rng = random.Random(self.seed)  # for training alone, so that play cannot disturb it
 
