@@ -131,6 +131,7 @@ class MDP(FiniteMDP):
         self.replies = CheckedPolicy(game, self.opponent, "the opponent")  # kept as first given
         self._all_states, self._states = tuple(graph), tuple(s for s in graph if graph[s])
         self._outline = None if is_built_in(game) else _outline(game, graph)
+        self._table = {}  # filled in as it is asked for
         self._steps: dict[tuple[Position, str], tuple[Transition, ...]] = {}
 
     def all_states(self) -> tuple[Position, ...]:
@@ -140,7 +141,10 @@ class MDP(FiniteMDP):
         return tuple(self.game.moves(state))
 
     def transitions(self, state: Position, cell: Move) -> tuple[Transition, ...]:
-        return self._wait(self.game.play(state, cell), self.game.turn(state))
+        if (step := self._table.get(state, {}).get(cell)) is None:
+            step = self._wait(self.game.play(state, cell), self.game.turn(state))
+            self._table.setdefault(state, {})[cell] = step
+        return step
 
     def starts(self, seat: str | None = None) -> dict[Position, float]:
         """Where `seat` makes its first move, or by default either seat, with equal chance."""
