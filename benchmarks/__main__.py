@@ -17,6 +17,7 @@ PARTS = {
     "simulate": "searching",
     "solvers": "solving",
     "arrays": "solving",
+    "tables": "tables",
     "audit": "alone",
     "start": "alone",
     "growth": "alone",
