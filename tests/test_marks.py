@@ -143,3 +143,20 @@ def test_homework_from_an_earlier_release_is_marked_as_it_was(tmp_path):
         ["ann", "3", "passed", "passed", "passed", ""],
         ["bo", "0", "failed", "failed", "not attempted", ""],
     ]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "from ttt._support.outcomes import Transition",
+        "from ttt._support.reports import Audit, Odds, SeatReport",
+        "from ttt._support.survey import Checked",
+        "from ttt.agents.alphazero import Example",
+        "from ttt.agents.puct import Prediction",
+        "from ttt.agents.trace import Visit",
+        "from ttt.match import Counts, Record",
+    ],
+)
+def test_each_import_that_an_earlier_hand_out_may_hold_is_found(line):
+    exec(f"from ttt.exercises import Examples, check\n{line}", names := {})
+    assert all(isinstance(names[name], type) for name in line.split(" import ")[1].split(", "))

@@ -44,8 +44,15 @@ MANUAL = [
 ]
 SOURCE_LINK = re.compile(r"\]\(\.\./(ttt/[\w/]+)\.py\)")
 COURSE = [
-    *("start.py", "README.md", "pyproject.toml", "constraints.txt", "environment.yml"),
-    *("ttt", "notebooks", "docs", "figures", "etc", "tests", "tools", "benchmarks"),
+    *(
+        "start.py",
+        "README.md",
+        "CHANGELOG.md",
+        "pyproject.toml",
+        "constraints.txt",
+        "environment.yml",
+    ),
+    *("ttt", "ttt_course", "notebooks", "docs", "figures", "etc", "tests", "tools", "benchmarks"),
 ]
 WIDGET = "A still picture of the"
 COPY = """<div class="ttt-copy"><p>This page is a copy to read. Its cells and boards work once you
@@ -62,6 +69,7 @@ MARKER = ".buildinfo"  # Sphinx writes it, so a folder that has one is an earlie
 def gather(root: Path, pages: Path, live: bool) -> None:
     """Lay the book's pages out as the course's own files are, so that their links hold."""
     shutil.copytree(root / "docs", pages / "docs")
+    shutil.copy(root / "CHANGELOG.md", pages)
     for page in (pages / "docs").glob("*.md"):
         _write(page, page.read_text(encoding="utf-8").replace("](../README.md", "](../index.md"))
     lessons, sources = sorted(root.glob("notebooks/[0-9]*.ipynb")), set()
@@ -85,7 +93,7 @@ def gather(root: Path, pages: Path, live: bool) -> None:
     }
     contents["Projects"] = [f"notebooks/projects/{name}" for name in PROJECTS]
     contents |= {"Manual": [f"docs/{name}" for name in MANUAL], "Source": sorted(sources)}
-    contents["Manual"].append("figures/index")
+    contents["Manual"] += ["CHANGELOG", "figures/index"]
     gallery = ["# Figures"]
     (pages / "figures").mkdir()
     for path in sorted(root.glob("figures/*.png")):
@@ -94,7 +102,7 @@ def gather(root: Path, pages: Path, live: bool) -> None:
     _write(pages / "figures" / "index.md", "\n\n".join(gallery))
     front = (root / "README.md").read_text("utf-8").replace("](figures/)", "](figures/index.md)")
     title, _, rest = front.partition("\n")
-    front = f"{title}\n\n{FRONT.format(LIVE_FRONT * live)}\n{rest}"
+    front = f"{title}\n\n{FRONT.format(LIVE_FRONT if live else '')}\n{rest}"
     front = front.replace("From this folder:", "Download the course and unzip it. From its folder:")
     for caption, names in contents.items():
         front += "\n".join(["\n```{toctree}", ":hidden:", f":caption: {caption}", *names, "```\n"])

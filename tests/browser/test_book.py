@@ -85,6 +85,8 @@ def test_a_lesson_and_the_whole_course_can_be_downloaded(visit):
     with (page := visit("index.html")).expect_download() as course:
         page.get_by_role("link", name="Download the course").click()
     names = set(zipfile.ZipFile(course.value.path()).namelist())
+    code = {path.relative_to(ROOT).as_posix() for path in ROOT.glob("ttt*/**/*.py")}
+    assert {f"ttt-course/{name}" for name in code} <= names
     for name in ("start.py", "pyproject.toml", "ttt/rules.py", "notebooks/01_the_game.ipynb"):
         assert f"ttt-course/{name}" in names
 
@@ -99,6 +101,7 @@ def test_the_book_alone_offers_nothing_that_it_lacks():
 def test_a_warning_fails_the_build_and_other_files_are_safe(tmp_path, capfd):
     course, site = tmp_path / "course", tmp_path / "site"
     shutil.copytree(ROOT / "docs", course / "docs")
+    shutil.copy(ROOT / "CHANGELOG.md", course)
     (course / "README.md").write_text("# Title\n\n[A dead link](nowhere.md)\n")
     assert book.build(course, site) != 0
     assert "nowhere.md" in capfd.readouterr().err

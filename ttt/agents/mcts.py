@@ -5,7 +5,8 @@ the move with the highest
 
     Q(s, a) + c · √(ln N(s) / N(s, a))
 
-A node's value belongs to the side to move there, so it changes sign when the turn changes.
+The lesson keeps a node's value V for the side to move there, and negates it to choose a move. Here
+a node keeps Q, which is for the side that moved there: -V, unless that side moves again.
 """
 
 import random
@@ -17,7 +18,7 @@ from ttt.rules import Move, Position, Rules, choices, listed, result
 from ttt.settings import configurable, fraction, number, whole
 from ttt.spelling import words
 
-MEMO_SIZE = 100_000  # moves' worth of finished searches: all of 3×3, and a bound on any game
+MEMO_SIZE = 100_000  # the most visit counts that are kept from finished searches
 
 
 class Node:
@@ -48,7 +49,10 @@ class Node:
 
 
 class Tree:
-    """One search from `state`. `c` weighs exploration, and `gamma` discounts each ply."""
+    """One search from `state`. `c` weighs exploration, and `gamma` discounts each ply.
+
+    The lesson has no discount, which is γ = 1.
+    """
 
     def __init__(
         self, game: Rules, state: Position, c: float, gamma: float, rng: random.Random
@@ -65,7 +69,7 @@ class Tree:
         return self.root
 
     def select(self) -> tuple[list[Node], Move]:
-        """Go down until a move that is not yet tried is chosen, or the game is over."""
+        """Go down to a move that is not yet tried, or to a finished game. Gives path and move."""
         node, path = self.root, [self.root]
         while node.children or node.untried:
             move = self.choose(node)
@@ -79,9 +83,9 @@ class Tree:
         """Any move that is not yet tried, or else the one with the highest upper bound."""
         if node.untried:
             return node.untried[floor(self.rng.random() * len(node.untried))]
-        bonus, highest = self.c * sqrt(log(node.visits)), -inf
+        scale, highest = self.c * sqrt(log(node.visits)), -inf
         for child in node.children.values():
-            bound = child.q + bonus / sqrt(child.visits)
+            bound = child.q + scale / sqrt(child.visits)
             if bound > highest:
                 highest, choice = bound, child
         return choice.move
@@ -96,7 +100,9 @@ class Tree:
 
     def simulate(self, node: Node) -> float:
         """Finish the game with random moves, and give the result for the side to move at `node`."""
-        end, plies = self.game.playout(node.state, self.rng) if node.untried else (node.state, 0)
+        if not node.untried:  # a new node has no moves to try only if the game is over
+            return float(result(self.game, node.state, node.turn))
+        end, plies = self.game.playout(node.state, self.rng)
         # Unlike a power, a product is rounded in the same way on every machine.
         discount = 1.0 if self.gamma == 1 else prod([self.gamma] * plies)
         return discount * result(self.game, end, node.turn)
@@ -124,11 +130,11 @@ class MCTS(Agent):
     """
 
     simulations: int = whole(1000, "Simulations for each move")
-    c: float = number(sqrt(2), "The weight of exploration in the search", 0)
+    c: float = number(sqrt(2), "The weight of exploration in the search", low=0)
     gamma: float = fraction(1.0, "The discount, for each ply")
 
     def __attrs_post_init__(self) -> None:
-        super().__attrs_post_init__()
+        super().__attrs_post_init__()  # the constructor has stored the settings above
         self._searched: dict[tuple[object, ...], dict[Move, int]] = {}
 
     def new_tree(self, state: Position) -> Tree:

@@ -1,12 +1,12 @@
 """Minimax search in its negamax form (lesson 05).
 
-    v(s) = max over a of -v(s')
+    v(s) = max over a of -v(s·a)
 
 A value belongs to the side to move, so it changes sign when the turn changes, and only then. A draw
 is 0. A win is 1, plus on a board the cells left empty, so a sooner win and a later loss are better.
 
 `Search` has the plain recursion, and then its refinements. `Minimax` is the agent that runs one.
-The classes after it stop a search when its budget is spent, and record one for drawing.
+Its methods from `deepen` on, and the classes after it, are not needed for lesson 05.
 """
 
 import time
@@ -38,19 +38,22 @@ class Search:
         self.nodes = 0  # the positions that it has visited
 
     def minimax(self, state: Position, depth: float) -> float:
-        """The plain recursion: try every move, and take the best."""
+        """The plain recursion, which the lesson calls negamax: try each move, and take the best.
+
+        It goes down through `value`, which looks in the table and then calls this again.
+        """
         game = self.game
         if depth == 0 or not (moves := game.moves(state)):
             return self.leaf_value(state)
         best, mover = -inf, game.turn(state)
         for move in listed(moves):
             after = game.play(state, move)
-            value = self.value(after, depth - 1)  # which comes back here
+            value = self.value(after, depth - 1)
             best = max(best, value if game.turn(after) == mover else -value)
         return best
 
     def leaf_value(self, state: Position) -> float:
-        """The result of a finished game, or else a guess: the search can look no further."""
+        """The result of a finished game, or else a guess, which is a draw unless one is given."""
         game = self.game
         if game.moves(state):
             return checked_guess(game, self.agent.evaluate, state)
@@ -84,7 +87,9 @@ class Search:
         """The sooner that alpha-beta meets the best move, the more of the others it can skip."""
         if not self.agent.ordering:
             return listed(self.game.moves(state))
-        return self.game.promising(state, depth if self.agent.forced else 0)  # 0 leaves none out
+        if not self.agent.forced:
+            return self.game.promising(state, depth=0)  # every move, the likely best first
+        return self.game.promising(state, depth)  # the same, or only a move that is forced
 
     def value(self, state: Position, depth: float, alpha: float = -inf, beta: float = inf) -> float:
         """Look the position up in the transposition table. If that does not settle it, search."""
@@ -126,19 +131,20 @@ class Minimax(Agent):
     """Perfect play, or with `depth` or a budget, the best that looking so far ahead can find.
 
     The four switches change only how many positions the search visits, which `nodes` counts.
+    `forced` acts only with `ordering`, and that only with `alpha_beta`.
     """
 
     alpha_beta: bool = flag(True, "Whether it skips the moves that cannot matter")
-    ordering: bool = flag(True, "Whether it tries the cells that lie on most lines first")
+    ordering: bool = flag(True, "Whether alpha-beta tries the cells on most lines first")
     table: bool = flag(True, "Whether it remembers the positions that it has searched")
-    forced: bool = flag(True, "Whether, in k in a row, a win or a block is the only move tried")
+    forced: bool = flag(True, "Whether that ordering leaves only a win or a block, if any")
     depth: int | None = whole(None, "The most plies to look ahead")
     evaluate: Callable[[Position], float] | None = guess_setting()
     seconds: float | None = positive(None, "Look deeper and deeper for this long, for each move")
     max_nodes: int | None = whole(None, "Look deeper and deeper for this many nodes, for each move")
 
     def __attrs_post_init__(self) -> None:
-        super().__attrs_post_init__()
+        super().__attrs_post_init__()  # the constructor has stored the settings above
         self.nodes = 0
         self._bounds: Bounds = {}
         self._limit = SearchLimit(self.game)
@@ -175,8 +181,9 @@ class Minimax(Agent):
 
         This is iterative deepening (lesson 13). Depth 1 is always finished, so there is a move.
         """
-        choices(self.game, state)
-        deepest = self.depth or inf if self.seconds or self.max_nodes else self.search_depth(state)
+        choices(self.game, state)  # refuses a finished game
+        has_budget = self.seconds or self.max_nodes
+        deepest = (self.depth or inf) if has_budget else self.search_depth(state)
         deadline = time.perf_counter() + (self.seconds or inf)
         left = self.max_nodes or inf  # of the nodes
         for depth in count(1):

@@ -19,7 +19,7 @@ from ttt.symmetry import Folded, fold
 
 
 def epsilon_greedy(q: dict[Move, float], epsilon: float, rng: random.Random) -> Move:
-    """Any move with probability ε, and otherwise any of those with the highest value."""
+    """Draw one move: any, with probability ε, and otherwise one with the highest value."""
     if rng.random() < epsilon:
         moves = list(q)
     else:
@@ -40,11 +40,13 @@ class ActionTable(dict[Position, dict[Move, Any]]):
         self.game, self.zero = game, zero
 
     def __missing__(self, state: Position) -> dict[Move, Any]:
+        """Python calls this when `table[state]` is not there."""
         row = self[state] = dict.fromkeys(listed(self.game.moves(state)), self.zero)
         return row
 
     def read(self, state: Position) -> dict[Move, Any]:
         """The number for each legal move, without adding a row."""
+        # With symmetry, the row is that of the canonical image, where each move has a stand-in.
         state, stand_ins = fold(self.game, state)
         row = self.get(state, {})
         return {move: row.get(stand_in, self.zero) for move, stand_in in stand_ins.items()}
@@ -59,14 +61,16 @@ class QLearning(Learner):
     """
 
     epsilon: float = fraction(1.0, "The chance of a random move in training")
-    epsilon_decay: float = positive(0.99998, "What that is multiplied by after each episode", 1)
+    epsilon_decay: float = positive(
+        0.99998, "What that is multiplied by after each episode", high=1
+    )
     epsilon_floor: float = fraction(0.3, "The least that it falls to")
     symmetry: bool = flag(False, SYMMETRY, frozen=True)
-    alpha: float = positive(1.0, "The step size of an update", 1)
+    alpha: float = positive(1.0, "The step size of an update", high=1)
     gamma: float = fraction(1.0, "The discount, for each ply")
 
     def __attrs_post_init__(self) -> None:
-        super().__attrs_post_init__()
+        super().__attrs_post_init__()  # the constructor has stored the settings above
         # With symmetry it trains on a smaller game, where one position stands for all its images.
         self.training_game = Folded(self.game) if self.symmetry else self.game
         self.Q = ActionTable(self.training_game)
@@ -75,7 +79,7 @@ class QLearning(Learner):
     def episode(self) -> None:
         """Play one game against itself, with an update after every move. `train` repeats this."""
         state, epsilon = self.training_game.start, self.exploration
-        for _ in range(LONGEST + 1):
+        for _ in range(LONGEST + 1):  # until the game ends, unless the rules are at fault
             if not (q := self.Q[state]):  # a finished game has no moves
                 return
             state = self.update(state, epsilon_greedy(q, epsilon, self.rng))
@@ -85,7 +89,7 @@ class QLearning(Learner):
         """Make `move`, take Q(state, move) a step towards its target, and return the next state."""
         game, q = self.training_game, self.Q[state]
         after = game.play(state, move)
-        if replies := self.Q[after]:
+        if replies := self.Q[after]:  # the row is empty if the game is over
             target = self.gamma * max(replies.values())
             if game.turn(after) != game.turn(state):  # that row is the opponent's
                 target = -target
@@ -109,7 +113,7 @@ class QLearning(Learner):
         return self.N.read(state)
 
     def learn(self, moves: Iterable[Move]) -> Self:
-        """Learn from one finished game, last move first, so that its result reaches the opening."""
+        """Learn from one finished game, last move first, so each update can use the next."""
         for state, move, _ in reversed(finished(self.game, moves).plies()):
             state, stand_ins = fold(self.training_game, state)
             self.update(state, stand_ins[move])

@@ -13,12 +13,16 @@ from typing import Any
 
 import numpy as np
 
+from ttt.agents.minimax import Visit
+from ttt.agents.more.alphazero import Example
+from ttt.agents.more.puct import Prediction
 from ttt.exercises.cards import Verbatim, show
 from ttt.exercises.comparing import Matcher, any_changed, same
 from ttt.exercises.outcome import is_big
 from ttt.exercises.readers import plain_data
 from ttt.exercises.task import Case, Drill, Function
 from ttt.game import Game, State
+from ttt.promises import Checked
 from ttt.reports import Odds
 from ttt.rules import Rules
 from ttt.transitions import Transition
@@ -26,10 +30,17 @@ from ttt.transitions import Transition
 MOST_CASES = 20_000
 Arguments = tuple[Any, ...]
 
-# A notebook from release 0.1.0 imports `Examples`, and then the classes of its cases from where
-# they were at the time. Learners hold those notebooks, so the two old paths must still be found.
-sys.modules["ttt._support.outcomes"] = sys.modules[Transition.__module__]
-sys.modules["ttt._support.reports"] = sys.modules[Odds.__module__]
+# A handed-out notebook imports `Examples`, and then the classes of its cases from where they were
+# when it was made. Learners hold those notebooks, so each such path must still lead to its class.
+MOVED = {
+    "ttt._support.outcomes": Transition,
+    "ttt._support.reports": Odds,
+    "ttt._support.survey": Checked,
+    "ttt.agents.alphazero": Example,
+    "ttt.agents.puct": Prediction,
+    "ttt.agents.trace": Visit,
+}
+sys.modules.update({path: sys.modules[kind.__module__] for path, kind in MOVED.items()})
 
 
 class Exercise:

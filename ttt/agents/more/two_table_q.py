@@ -19,7 +19,7 @@ class TwoTableQ(Learner):
     """Two rival learners in one agent, which plays whichever is to move."""
 
     epsilon: float = fraction(1.0, "The chance of a random move in training")
-    epsilon_decay: float = positive(0.99998, "What that is multiplied by after each episode", 1)
+    epsilon_decay: float = positive(0.99998, "What ε is multiplied by in each episode", 1)
     epsilon_floor: float = fraction(0.1, "The least that it falls to")
     symmetry: bool = flag(False, SYMMETRY, frozen=True)
     rewards: Rewards = instance(
