@@ -377,3 +377,8 @@ def test_every_picture_can_be_drawn(name):
     assert solvers.other(game.turn(state)) + " to move" not in [
         text.get_text() for text in plots.board(game, state).axes[0].texts
     ]
+
+
+def test_where_both_sides_own_a_line_the_first_line_counts(game):
+    top, middle = 0b111, 0b111000
+    assert [game.winner(State(x, o, "X")) for x, o in ((top, middle), (middle, top))] == ["X", "O"]

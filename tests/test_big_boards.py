@@ -97,7 +97,7 @@ def test_caches_stay_bounded_through_long_play():
         while moves := game.moves(state):
             agent.scores(state)
             state, asked = game.play(state, rng.choice(moves)), asked + 1
-    assert game._has_line.cache_info().currsize <= CACHE
+    assert game._first_line.cache_info().currsize <= CACHE
     assert game._free.cache_info().currsize <= CACHE
     assert len(agent._searched) <= 1 + mcts.MEMO_SIZE // 361 < asked
 

@@ -6,7 +6,16 @@ import numpy as np
 import pytest
 
 from ttt import Game, Rules, audit, mistakes, odds, uniform
-from ttt.agents import MCTS, READY_MADE, Minimax, OpenLines, QLearning
+from ttt.agents import (
+    MCTS,
+    READY_MADE,
+    Agent,
+    AlphaZero,
+    Minimax,
+    OpenLines,
+    QLearning,
+    ValueNetwork,
+)
 from ttt.agents.more.catalogue import RECIPES
 from ttt.games import DotsAndBoxes, Gravity, Misere, Nim
 from ttt.settings import accepted
@@ -71,7 +80,11 @@ def test_a_new_agent_does_not_inherit_symmetries_that_no_longer_hold():
 
     game = Holes(2, 3, 2)
     QLearning(game, symmetry=True).train(10)
+    assert len(game.symmetries) == 4
     closed.add(0)
+    for make in (lambda g: ValueNetwork(g, games=200).train(20), lambda g: AlphaZero(g).train(10)):
+        used, new = make(game).network.parameters, make(Holes(2, 3, 2)).network.parameters
+        assert all(map(np.array_equal, used, new))
     assert mistakes(game, QLearning(game, symmetry=True, epsilon_floor=1).train(3000)) == ()
 
 
@@ -80,6 +93,33 @@ def test_the_librarys_games_refuse_every_change(game):
     for name in {"start", "winner", *vars(game)}:
         with pytest.raises(AttributeError, match=f"{name} cannot be changed"):
             setattr(game, name, None)
+
+
+def test_a_variant_may_change_a_setting_until_something_rests_on_it():
+    game = type("Mine", (Game,), {})()
+    game.first, game.k = "O", 2
+    assert (game.start, game.lines) == (Game(first="O").start, Game(k=2).lines)
+    for name, value in {"first": "X", "k": 3, "rows": 4}.items():
+        with pytest.raises(AttributeError, match=f"{name} cannot be changed"):
+            setattr(game, name, value)
+
+
+def test_a_game_may_restore_its_own_state_and_an_agent_keep_its_own_seed():
+    class Restored(Take):
+        def __setstate__(self, state):
+            vars(self).update(state)
+
+    class Unseeded(Agent):
+        def __init__(self, game):
+            super().__init__(game)
+            self.seed = None
+
+        def scores(self, state):
+            return {move: move for move in self.game.moves(state)}
+
+    game = Restored({1, 2})
+    assert copy.copy(game) == game
+    assert Unseeded(game).move(game.start) == 2
 
 
 def test_a_new_guess_is_used_at_once(game):

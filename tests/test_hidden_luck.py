@@ -63,11 +63,17 @@ def test_a_verdict_on_a_function_that_names_one_move_says_what_it_assumed(game, 
     assert report.unbeatable
     assert report.assumes_no_luck
     for shown in (str(report), report._repr_html_(), str(plots.scoreboard(game, {"Mine": mine}))):
-        assert "will always make the same move in the same position" in shown
+        assert "will always give the same answer in the same position" in shown
     board = Board(game, o=mine)
     click(board, "beat")
     assert "This assumes that the agent will always" in text(board, "advice")
     assert "assumes" not in str(audit(game, Minimax(game)))
+
+
+def test_so_does_any_proof_about_a_player_of_ones_own(game):
+    perfect, chance = Minimax(game), uniform(game)
+    assert audit(game, lambda state: perfect(state)).assumes_no_luck
+    assert not audit(game, lambda state: chance(state)).assumes_no_luck
 
 
 def test_an_estimate_stays_one_when_it_is_wrapped_again(game, best):

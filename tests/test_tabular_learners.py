@@ -7,6 +7,7 @@ import pytest
 
 from ttt import Rewards, uniform
 from ttt.agents import TD, Minimax, OutcomeCounts, TwoTableQ
+from ttt.agents.more.outcome_counts import mean_reward
 
 
 def errors(agent, truth):
@@ -97,3 +98,8 @@ def test_counts_of_perfect_play_give_the_perfect_values(game):
         if board.count(".") >= 7:
             truth = {cell: oracle.sign(v) for cell, v in oracle.move_values(board).items()}
             assert agent.scores(oracle.state(board)) == truth
+
+
+def test_rewards_that_cancel_tie_at_zero():
+    rewards = Rewards(win=0.1, loss=-0.3)
+    assert {mean_reward(rewards, "X", (3 * n, 5, n)) for n in range(1, 50)} == {0}

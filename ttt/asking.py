@@ -45,6 +45,11 @@ def require_function(
         raise TypeError(f"{name} must be {kind} from a state to {result}, not {function!r:.60}")
     own = getattr(function, "game", None)
     if isinstance(own, Rules) and own != game:
+        if repr(own) == repr(game) and type(own) is type(game):
+            raise ValueError(
+                f"{name} was built for another {game}, whose attributes are not known to be the "
+                "same; use one game object for both"
+            )
         if repr(own) == repr(game):
             raise ValueError(f"{name} was built for an earlier version of {game}; build it again")
         raise ValueError(f"{name} was built for {own}, so it cannot play {game}")
@@ -120,10 +125,13 @@ class CheckedPolicy:
             self._answers[state] = first
         return self._answers[state]
 
-    @property
-    def may_hide_luck(self) -> bool:
-        """Whether it is somebody's own player, and has named just one move each time."""
-        return not self._trusted and all(len(answer) == 1 for answer in self._answers.values())
+    def may_hide_luck(self, never_loses: bool = False) -> bool:
+        """Whether a verdict should say that it takes somebody's own player to have no luck.
+
+        That matters most if the player names just one move each time, or is said never to lose.
+        """
+        one_move = all(len(answer) == 1 for answer in self._answers.values())
+        return not self._trusted and (one_move or never_loses)
 
     def confirm(self, states: Sequence[Position]) -> None:
         """Ask about `states` many more times, because a proof rests on those answers.

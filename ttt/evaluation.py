@@ -48,7 +48,8 @@ def audit(game: Rules, policy: Policy) -> Audit:
         win, draw, loss = figures([win, draw, loss], player)
         return SeatReport(win, draw, loss, figures([*others, worst_loss], player)[-1], line)
 
-    return Audit(report("X"), report("O"), player.may_hide_luck)
+    as_x, as_o = report("X"), report("O")
+    return Audit(as_x, as_o, player.may_hide_luck(as_x.worst_loss == as_o.worst_loss == 0))
 
 
 def mistakes(game: Rules, policy: Policy) -> tuple[Position, ...]:

@@ -10,7 +10,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property, lru_cache
-from math import floor
+from math import floor, inf
 from typing import NamedTuple
 
 from ttt import checks, notation, positions, symmetry
@@ -20,6 +20,8 @@ MAX_SIDE = 19
 MAX_LISTED_CELLS = 12  # 3×4 has about a hundred thousand states; 4×4 has nearly ten million
 MAX_COUNTED_CELLS = 16  # a variant may have far fewer, so up to this size they are counted
 CACHE = 4096  # bitboards whose answers are kept. 3×3 has 512 in all, and 3×4 has 4,096
+# What is worked out from each setting. Once it has been, the setting cannot change.
+DERIVED = {"rows": "cells", "cols": "cells", "cells": "cells", "k": "lines", "first": "start"}
 
 
 class State(NamedTuple):
@@ -67,8 +69,8 @@ class Game(Rules):
     def winner(self, state: State) -> str | None:
         """The mark that owns a whole line: "X", "O" or None."""
         x, o, _ = positions.unpack(self, state)
-        has_line = self._has_line
-        return "X" if has_line(x) else "O" if has_line(o) else None
+        x_line, o_line = self._first_line(x), self._first_line(o)
+        return "X" if x_line < o_line else "O" if o_line < x_line else None
 
     def moves(self, state: State) -> tuple[int, ...]:
         """The empty cells in ascending order, or none once somebody has won."""
@@ -82,14 +84,15 @@ class Game(Rules):
         return State(x | bit, o, "O") if self.turn(state) == "X" else State(x, o | bit, "X")
 
     @cached_property
-    def _has_line(self) -> Callable[[int], bool]:
-        def has_line(bits: int) -> bool:
-            for line in self.lines:  # noqa: SIM110 (twice as quick as any)
+    def _first_line(self) -> Callable[[int], float]:
+        def first_line(bits: int) -> float:
+            """The place in `lines` of the first that `bits` owns, or infinity if it owns none."""
+            for place, line in enumerate(self.lines):
                 if bits & line == line:
-                    return True
-            return False
+                    return place
+            return inf
 
-        return lru_cache(CACHE)(has_line) if is_built_in(self) else has_line  # lines may change
+        return lru_cache(CACHE)(first_line) if is_built_in(self) else first_line  # lines may change
 
     @cached_property
     def _free(self) -> Callable[[int], tuple[int, ...]]:
@@ -239,8 +242,7 @@ class Game(Rules):
         return own | super()._arguments()
 
     def __setattr__(self, name: str, value: object) -> None:
-        shapes_the_board = name in ("rows", "cols", "k", "first", "cells")
-        if shapes_the_board and "cells" in vars(self) and getattr(self, name) != value:
+        if DERIVED.get(name) in vars(self) and getattr(self, name) != value:
             raise AttributeError(f"{name} cannot be changed in {self!r}; make a new game")
         super().__setattr__(name, value)
         for derived in ("_proved_symmetries", "_lines_through", "_line_counts"):

@@ -11,7 +11,7 @@ from ttt.table import Estimate, Table, Tabular, percent
 ByState = TypeVar("ByState")
 ByAction = TypeVar("ByAction")
 
-NO_LUCK = "This assumes that {} will always make the same move in the same position."
+NO_LUCK = "This assumes that {} will always give the same answer in the same position."
 
 
 def figures(chances: Sequence[float], *players: object) -> list[float]:
@@ -57,8 +57,8 @@ class SeatReport(Tabular):
 class Audit(Tabular):
     """A policy in both seats.
 
-    `assumes_no_luck` is true of a player of your own that names one move in each position: only
-    asking it again can show whether it would ever name another.
+    `assumes_no_luck` is true of a player of your own that names one move in each position, or is
+    found unbeatable: only asking it again can show whether it would ever answer otherwise.
     """
 
     as_x: SeatReport

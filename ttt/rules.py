@@ -119,11 +119,11 @@ class Rules(ABC):
             raise AttributeError(f"{name} cannot be changed in {self!r}; make a new game")
         super().__setattr__(name, value)
 
-    def __getstate__(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        """What a copy is given: the attributes in its dict, and those in slots."""
+    def __getstate__(self) -> object:
+        """What a copy is given: the attributes in its dict, and those in slots if it has any."""
         kept = _attributes(self)
         in_dict = {name: kept.pop(name) for name in vars(self) if name in kept}
-        return in_dict, kept
+        return (in_dict, kept) if kept else in_dict
 
 
 class TooBigError(ValueError):

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from ttt.memo import Memo, memo_size
 from ttt.rules import (
@@ -17,6 +17,7 @@ from ttt.rules import (
     listed,
 )
 
+AnyGame = TypeVar("AnyGame", bound=Rules)
 Symmetry: TypeAlias = tuple[int, ...]
 Transform: TypeAlias = Callable[[Position, Symmetry], Position]
 
@@ -58,9 +59,14 @@ def _holds(game: Rules, graph: Graph, symmetry: Symmetry, transform: Transform) 
     return True
 
 
+def own_copy(game: AnyGame) -> AnyGame:
+    """`game`, for one agent. A copy of a variant proves its symmetries again, as they are now."""
+    return game if is_built_in(game) else copy.copy(game)
+
+
 def canonical_positions(game: Rules) -> Mapping[Position, Position]:
-    """`game.canonical` as a table, for one agent. A variant's symmetries are proved again."""
-    return Memo((game if is_built_in(game) else copy.copy(game)).canonical, memo_size(game))
+    """`game.canonical` as a table, for one agent."""
+    return Memo(own_copy(game).canonical, memo_size(game))
 
 
 class Folded(Rules):

@@ -8,7 +8,7 @@ import math
 from typing import Self
 
 from ttt.agents.shared.planner import Planner
-from ttt.rules import Position
+from ttt.rules import Move, Position
 from ttt.solvers.chain import choice_values
 from ttt.solvers.cycles import first_policy
 from ttt.solvers.optimum import optimal_values
@@ -22,43 +22,42 @@ class PolicyIteration(Planner):
     """
 
     def __attrs_post_init__(self) -> None:
-        super().__attrs_post_init__()
-        self.choices = {state: self.mdp.actions(state)[0] for state in self.mdp.states()}
-        if self.has_cycles:  # that policy might never end, so begin with one that heads for an end
-            self.choices = first_policy(self.mdp.table(), self.mdp.gamma)
+        super().__attrs_post_init__()  # `Planner` has stored `mdp`, and filled `values` with zeros
+        self.choices = self._first_choices()
         self.improvements = 0
 
     def train(self) -> Self:
         """Evaluate and improve until no move changes."""
         self.evaluate()
-        while self.improve():
-            if self._too_slow():  # never in a game, but a corridor can need a round for each state
-                self._skip_to(optimal_values(self.mdp.table(), self.mdp.gamma))
-                break
+        while self.improve() and not self._too_slow():  # a game is never too slow
             self.evaluate()
-        if self.game is None:  # a tied move might go round in circles, so keep one that it plays
-            self.choices = {state: next(iter(self(state))) for state in self.choices}
+        self._finish()
         return self
 
     def evaluate(self) -> int:
-        """Sweep until `values` are those of `choices`, and return the sweeps taken."""
+        """Sweep until `values` are those of `choices`, and return the sweeps taken.
+
+        The lesson starts each evaluation from zero. This goes on from the last, which is quicker.
+        """
         before = self.sweeps
-        while not self._needs_solving():
+        while True:
+            if self._needs_solving():  # never in a game
+                self._solve()
+                break
             old = dict(self.values)
             for state, move in self.choices.items():
                 self.values[state] = self.mdp.q_value(state, move, old)
             self.lookaheads += len(self.choices)
             self._finish_sweep(old)
             if self.settled:
-                return self.sweeps - before
-        self._solve()
+                break
         return self.sweeps - before
 
     def improve(self) -> tuple[Position, ...]:
         """Make `choices` greedy for `values`, and return the states whose move changed."""
         changed = []
         for state, move in self.choices.items():
-            best = self.best_actions(state)
+            best = self.best_actions(state)  # the argmax of q(s, a), with any ties
             self.lookaheads += len(self.mdp.actions(state))
             if move not in best:  # swapping between tied moves could go on for ever
                 self.choices[state] = best[0]
@@ -66,7 +65,19 @@ class PolicyIteration(Planner):
         self.improvements += 1
         return tuple(changed)
 
-    # A game never needs what follows.
+    # The rest is for MDPs that are not games, where play may come back to a state (lesson 17).
+
+    def _first_choices(self) -> dict[Position, Move]:
+        """The first legal move, or if that might go round for ever, one that heads for an end."""
+        if self.has_cycles:
+            return first_policy(self.mdp.table(), self.mdp.gamma)
+        return {state: self.mdp.actions(state)[0] for state in self.mdp.states()}
+
+    def _finish(self) -> None:
+        if self._too_slow():  # a long corridor can need an improvement for each of its states
+            self._skip_to(optimal_values(self.mdp.table(), self.mdp.gamma))
+        if self.game is None:  # a tied move might go round in circles, so keep one that it plays
+            self.choices = {state: next(iter(self(state))) for state in self.choices}
 
     def _needs_solving(self) -> bool:
         """With cycles and no discount, sweeps may never settle, or settle on the wrong values."""

@@ -24,6 +24,8 @@ class ValueIteration(Planner):
     """Finds the optimal policy of `mdp`. `values` is the table V, and it plays greedily on that.
 
     A sweep is synchronous, reading only the previous sweep's values, unless `in_place` is set.
+    Settings are keyword arguments: `ValueIteration(mdp, in_place=True)`. `Planner` supplies
+    `values`, θ and `settled`.
     """
 
     in_place: bool = flag(False, "Whether a sweep reads the values that it has just written")
@@ -42,10 +44,10 @@ class ValueIteration(Planner):
         return self._finish_sweep(old)
 
     def train(self) -> Self:
-        """Sweep until the values settle: none changes by as much as θ times itself."""
+        """Sweep until the values settle. Unlike the lesson's, θ is a share of each value."""
         self.sweep()
         while not self.settled:
-            if self._too_slow():  # never in a game, but other MDPs can need millions of sweeps
+            if self._too_slow():  # never in a game: a slow MDP's equations are solved directly
                 self._skip_to(optimal_values(self.mdp.table(), self.mdp.gamma))
             else:
                 self.sweep()

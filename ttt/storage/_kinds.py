@@ -32,7 +32,7 @@ class SavedPolicy(Agent):
             )
             checked = CheckedPolicy(game, policy, "the policy")
             answers = {state: checked(state) for state, exits in graph.items() if exits}
-            if checked.may_hide_luck:  # a table would pass for a player that has none
+            if checked.may_hide_luck():  # a table would pass for a player that has none
                 checked.confirm(list(answers))
             saved.rows = {s: row for s, row in answers.items() if row != evenly(graph[s])}
             saved.is_estimate = checked.is_estimate

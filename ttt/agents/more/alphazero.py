@@ -144,7 +144,7 @@ class AlphaZero(NetworkAgent):
 
     def _batch(self) -> tuple[nn.Array, nn.Array, nn.Array, nn.Array]:
         """Examples drawn from the buffer: their boards, legal moves, visits and results."""
-        game, rng = self.game, self.generator
+        rng = self.generator
         drawn = [self.examples[i] for i in rng.integers(len(self.examples), size=BATCH)]
         boards, legal = self._seen([e.state for e in drawn])
         visits = np.zeros(legal.shape, nn.FLOAT)
@@ -152,7 +152,7 @@ class AlphaZero(NetworkAgent):
             for cell, count in example.visits.items():
                 visits[row, cell] = count
         if self.symmetry:
-            rows, turns = np.arange(BATCH)[:, None], rng.choice(game.symmetries, BATCH)
+            rows, turns = np.arange(BATCH)[:, None], rng.choice(self._own_game.symmetries, BATCH)
             boards = np.hstack([plane[rows, turns] for plane in np.hsplit(boards, 3)])
             legal, visits = legal[rows, turns], visits[rows, turns]
         results = np.array([e.result for e in drawn], nn.FLOAT)

@@ -15,6 +15,7 @@ from ttt.game import MAX_LISTED_CELLS, Game, State, is_plain
 from ttt.promises import require_grid, require_rules
 from ttt.rules import is_built_in
 from ttt.settings import configurable, refuse_change, whole
+from ttt.symmetry import own_copy
 
 Data = tuple[nn.Array, nn.Array]
 
@@ -33,6 +34,7 @@ class NetworkAgent(Agent):
     def __attrs_post_init__(self) -> None:
         require_rules(require_grid(self.game, f"{type(self).__name__}'s network"))
         super().__attrs_post_init__()
+        self._own_game = own_copy(self.game)  # for its symmetries
         self.generator = np.random.default_rng(self.seed)  # for the first weights, and training
 
     def _adopt(self, network: nn.Network, rate: float) -> None:

@@ -36,7 +36,10 @@ def results_only() -> Any:
 def mean_reward(rewards: Rewards, mark: str, outcomes: Sequence[float]) -> float:
     """What `mark` earns on average, given the counts or chances of X wins, draws and O wins."""
     wins, draws, losses = outcomes if mark == "X" else outcomes[::-1]
-    return (rewards.win * wins + rewards.draw * draws + rewards.loss * losses) / sum(outcomes)
+    earned = rewards.win * wins, rewards.draw * draws, rewards.loss * losses
+    if abs(sum(earned)) < 1e-14 * max(map(abs, earned)):  # they cancel, and only rounding is left
+        return 0.0
+    return sum(earned) / sum(outcomes)
 
 
 @configurable

@@ -45,7 +45,7 @@ class ValueNetwork(FittedAgent):
 
     def chances(self, states: Iterable[State]) -> nn.Array:
         """A row for each state: the chances that X wins, of a draw, and that O wins."""
-        shown = [self.game.canonical(s) if self.symmetry else s for s in states]
+        shown = [self._own_game.canonical(s) if self.symmetry else s for s in states]
         return nn.softmax(self.network.forward(planes(self.game, shown)))
 
     def scores(self, state: State) -> dict[int, float]:

@@ -5,6 +5,7 @@ import math
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from numbers import Integral
 from typing import Any, Self
 
 import attrs
@@ -26,8 +27,10 @@ def _checked_seed(seed: int) -> int:
 
 
 def _restart_luck(agent: "Agent", _: Any, seed: int) -> int:
-    agent.move_rng = random.Random(_checked_seed(seed))
-    return int(seed)
+    if type(agent).__module__.startswith("ttt."):  # an agent of your own may take None, say
+        seed = _checked_seed(seed)
+    agent.move_rng = random.Random(int(seed) if isinstance(seed, Integral) else None)
+    return seed
 
 
 @configurable

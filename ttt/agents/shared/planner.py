@@ -70,7 +70,7 @@ class Planner(Agent):
 
     @property
     def settled(self) -> bool:
-        """Whether the last sweep changed every value by less than θ times itself."""
+        """Whether the last sweep changed every value by less than the share θ of its size."""
         return self._change < self.theta
 
     def _finish_sweep(self, old: dict[Position, float]) -> float:
