@@ -169,13 +169,7 @@ class Arrays:
 
     def policy(self, pi: ArrayLike) -> Policy:
         """The function for a policy that is an array: one for `audit`, or for the board."""
-        kept = self._checked(pi)
-
-        def array_policy(state: Position) -> dict[Move, float]:
-            row = kept[self.row(state)].tolist()
-            return {action: p for action, p in zip(self.actions, row, strict=True) if p}
-
-        return array_policy
+        return ArrayPolicy(self, self._checked(pi))
 
     def _look_ahead(self, rewards: Array, V: Array) -> Array:
         """Q = r + γ · Σ p · V(s'), for every row and column."""
@@ -236,6 +230,19 @@ class Arrays:
 
     def __repr__(self) -> str:
         return f"<Arrays of {len(self.states):,} states and {len(self.actions):,} actions>"
+
+
+class ArrayPolicy:
+    """What `Arrays.policy` returns. It has its own copy of `pi`, so its answers never change."""
+
+    is_fixed = True
+
+    def __init__(self, arrays: Arrays, pi: Array) -> None:
+        self._arrays, self._pi, self.__name__ = arrays, pi.copy(), "array_policy"
+
+    def __call__(self, state: Position) -> dict[Move, float]:
+        row = self._pi[self._arrays.row(state)].tolist()
+        return {action: p for action, p in zip(self._arrays.actions, row, strict=True) if p}
 
 
 def _mean(V: Array, starts: Array) -> float:
