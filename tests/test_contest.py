@@ -85,7 +85,7 @@ def test_the_audits_are_exact_and_the_games_are_real(tmp_path, monkeypatch):
     audits = {row[0]: row[1:] for row in tables["Exact audits"]}
     figures = exact.as_x.win, exact.as_o.win, exact.as_x.worst_loss, exact.as_o.worst_loss
     assert audits["first"] == [*map(percent, figures), "no"]
-    assert audits["perfect"] == ["96.78%", "77.75%", "0", "0", "yes"]
+    assert audits["perfect"] == ["96.78%", "77.75%", "0", "0", "yes, if it never varies"]
     assert audits["&lt;i&gt;&amp;lucky"][0].startswith("about")
     assert records(tables)["perfect"][2:] == (0, 0)
     assert {sum(row[:3]) for row in records(tables).values()} == {30}

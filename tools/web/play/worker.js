@@ -1,5 +1,5 @@
 // Runs play.py under Pyodide, away from the page so that the page never freezes.
-const WHEELS = ["numpy", "threadpoolctl", "traitlets", "comm", "ipywidgets", "ttt-course"];
+const WHEELS = ["attrs", "numpy", "threadpoolctl", "traitlets", "comm", "ipywidgets", "ttt-course"];
 const BYTES = 18e6; // roughly all that is fetched, for the progress bar
 const home = new URL("../pyodide/", import.meta.url);
 
