@@ -52,7 +52,12 @@ class Lab:
         self.wait_until_idle()
 
     def wait_until_idle(self):
-        self.page.wait_for_function(f"{PANEL}?.sessionContext?.session?.kernel?.status === 'idle'")
+        """A command that comes before the notebook and its session are ready is dropped."""
+        session = f"{PANEL}?.sessionContext"
+        self.page.wait_for_function(f"{PANEL}?.context?.isReady && {session}.isReady")
+        # Asking makes a kernel report its status, in case its first report came too early.
+        self.page.wait_for_function(f"{session}.session?.kernel?.requestKernelInfo()")
+        self.page.wait_for_function(f"{session}.session?.kernel?.status === 'idle'")
 
     def execute(self, code):
         """Run `code` in the notebook's kernel, with no cell."""
