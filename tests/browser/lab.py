@@ -53,11 +53,15 @@ class Lab:
 
     def wait_until_idle(self):
         """A command that comes before the notebook and its session are ready is dropped."""
-        session = f"{PANEL}?.sessionContext"
-        self.page.wait_for_function(f"{PANEL}?.context?.isReady && {session}.isReady")
-        # Asking makes a kernel report its status, in case its first report came too early.
-        self.page.wait_for_function(f"{session}.session?.kernel?.requestKernelInfo()")
-        self.page.wait_for_function(f"{session}.session?.kernel?.status === 'idle'")
+        idle = f"""() => {{
+            const panel = {PANEL}, kernel = panel?.sessionContext?.session?.kernel;
+            if (kernel?.connectionStatus !== "connected") return false;
+            // This makes it report its status again, in case its first report came too early.
+            if (kernel.status !== "idle") kernel.requestKernelInfo().catch(() => null);
+            const ready = panel.context.isReady && panel.sessionContext.isReady;
+            return ready && kernel.status === "idle";
+        }}"""
+        self.page.wait_for_function(idle, polling=500)
 
     def execute(self, code):
         """Run `code` in the notebook's kernel, with no cell."""
